@@ -1,0 +1,1 @@
+"""Splits, the protocol, measures and tests of significance."""

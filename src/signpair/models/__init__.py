@@ -1,0 +1,1 @@
+"""Feature maps and scikit-learn estimators."""

@@ -1,0 +1,1 @@
+"""Alignment: the engines, the block plan and the matrix file."""

@@ -1,0 +1,22 @@
+"""The table of alignment engines. All give the same scores."""
+
+from importlib import import_module
+from importlib.util import find_spec
+
+from signpair.errors import InputError, suggest
+from signpair.similarity.scoring import Aligner
+
+# Package -> class in the module `<package>_engine`, in the order that "auto" tries them.
+ENGINES = {"parasail": "ParasailAligner", "pyopal": "OpalAligner"}
+
+
+def choose_engine(engine: str) -> type[Aligner]:
+    if engine == "auto":
+        engine = next(filter(find_spec, ENGINES), "pyopal")
+    if engine not in ENGINES:
+        raise InputError(f"Unknown engine {engine!r}. {suggest(engine, ['auto', *ENGINES])}")
+    if not find_spec(engine):
+        raise InputError(f"The alignment engine {engine} is missing. Run: pip install {engine}")
+    module = import_module(f"signpair.similarity.{engine}_engine")
+    aligner: type[Aligner] = getattr(module, ENGINES[engine])
+    return aligner

@@ -1,0 +1,72 @@
+"""The square score matrix on disk: written and read a stripe at a time, in flat memory."""
+
+from collections.abc import Mapping
+from typing import BinaryIO
+
+import numpy as np
+from numpy.lib import format as npy
+
+from signpair.arrays import Floats, Ints
+from signpair.files import StrPath, atomic_write
+from signpair.similarity.blocks import longest_first
+
+STRIPE_CELLS = 2**23
+
+
+def save_block(path: StrPath, block: Ints) -> None:
+    with atomic_write(path) as stream:
+        np.save(stream, block.astype(np.min_scalar_type(block.max())))
+
+
+def merge_blocks(blocks: Mapping[tuple[int, int], StrPath], lengths: Ints, path: StrPath) -> None:
+    """Write the symmetric matrix, in the sequences' own order, as an .npy file."""
+    order = longest_first(lengths)
+    ranks = np.argsort(order)
+    with atomic_write(path) as stream:
+        origin = _write_header(stream, len(order))
+        for stripe in _stripes(len(order), len(order)):
+            rows = _ranked_rows(blocks, stripe, len(order)).take(ranks, axis=1)
+            for index, row in zip(order[stripe], rows, strict=True):
+                # Not through a memory map, where a full disk is a bus error with no message.
+                stream.seek(origin + int(index) * row.nbytes)
+                stream.write(row.data)
+
+
+def read_scores(path: StrPath, rows: Ints, columns: Ints) -> Floats:
+    """matrix[rows][:, columns] as float32, which holds alignment scores exactly."""
+    scores = np.empty((len(rows), len(columns)), dtype=np.float32)
+    for stripe in _stripes(len(rows), len(np.load(path, mmap_mode="r"))):
+        # Mapped anew each time, so that pages already read do not count as this job's memory.
+        scores[stripe] = np.load(path, mmap_mode="r")[rows[stripe]].take(columns, axis=1)
+    return scores
+
+
+def _stripes(rows: int, width: int) -> list[slice]:
+    height = max(1, STRIPE_CELLS // width)
+    return [slice(top, min(top + height, rows)) for top in range(0, rows, height)]
+
+
+def _write_header(stream: BinaryIO, size: int) -> int:
+    header = {"descr": np.dtype(np.int32).str, "fortran_order": False, "shape": (size, size)}
+    npy.write_array_header_1_0(stream, header)
+    return stream.tell()
+
+
+def _ranked_rows(blocks: Mapping[tuple[int, int], StrPath], stripe: slice, size: int) -> Ints:
+    """Whole rows by rank: right of the diagonal from their blocks, left of it by symmetry."""
+    top, bottom = stripe.start, stripe.stop
+    rows = np.zeros((bottom - top, size), dtype=np.int32)
+    for (start, stop), path in blocks.items():
+        if start >= bottom:
+            continue
+        block = np.load(path, mmap_mode="r")
+        first = max(top, start)
+        own = block[first - start : bottom - start]
+        _overlay(rows[first - top : first - top + len(own), start:], own)
+        _overlay(rows[first - top :, start:stop], block[:, first - start : bottom - start].T)
+    return rows
+
+
+def _overlay(target: Ints, scores: Ints) -> None:
+    """Local scores are never negative, so the maximum ignores a block's padding of zeros."""
+    np.maximum(target, scores, out=target, casting="unsafe")

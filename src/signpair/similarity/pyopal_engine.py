@@ -1,0 +1,22 @@
+"""Smith-Waterman by Opal, which puts one target in each SIMD lane and also runs on Arm."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyopal
+from scoring_matrices import ScoringMatrix
+
+from signpair.arrays import Ints
+from signpair.inputs.residues import ALPHABET
+from signpair.similarity.scoring import Scoring
+
+
+class OpalAligner:
+    def __init__(self, targets: Sequence[str], scoring: Scoring) -> None:
+        matrix = ScoringMatrix(scoring.table(), alphabet=ALPHABET)
+        self._aligner = pyopal.Aligner(matrix, scoring.first_gap_residue, int(scoring.gap_extend))
+        self._targets = pyopal.Database(targets, alphabet=ALPHABET)
+
+    def scores(self, query: str, start: int, stop: int) -> Ints:
+        results = self._aligner.align(query, self._targets, algorithm="sw", start=start, end=stop)
+        return np.fromiter((result.score for result in results), np.int32, count=stop - start)

@@ -1,0 +1,57 @@
+"""The scoring scheme that every engine follows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Protocol
+
+import numpy as np
+from Bio.Align import substitution_matrices
+
+from signpair.arrays import Ints
+from signpair.errors import InputError, suggest
+from signpair.inputs.residues import ALPHABET
+
+MATRICES = ("BLOSUM45", "BLOSUM50", "BLOSUM62", "BLOSUM80", "BLOSUM90", "PAM30", "PAM70", "PAM250")
+MAX_GAP_COST = 63  # the 8-bit kernels need the two costs together to stay under 128
+
+
+@dataclass(frozen=True)
+class Scoring:
+    """BLAST's convention: a gap of k residues costs gap_open + k * gap_extend."""
+
+    matrix: str = "BLOSUM62"
+    gap_open: int = 11
+    gap_extend: int = 1
+
+    def __post_init__(self) -> None:
+        if self.matrix.upper() not in MATRICES:
+            raise InputError(f"Unknown matrix {self.matrix!r}. {suggest(self.matrix, MATRICES)}")
+        for name, cost in {"gap_open": self.gap_open, "gap_extend": self.gap_extend}.items():
+            if not (isinstance(cost, Integral) and 1 <= cost <= MAX_GAP_COST):
+                raise InputError(
+                    f"{name} is {cost!r}. Give the cost as a whole number from 1 to {MAX_GAP_COST}."
+                )
+
+    @property
+    def first_gap_residue(self) -> int:
+        """What the engines call "open": the cost of a gap of one residue."""
+        return int(self.gap_open + self.gap_extend)
+
+    def table(self) -> list[list[int]]:
+        """Substitution scores in the order of ALPHABET."""
+        table = substitution_matrices.load(self.matrix.upper())
+        return [[int(table[a][b]) for b in ALPHABET] for a in ALPHABET]
+
+
+class Aligner(Protocol):
+    """Scores queries against a fixed list of clean, non-empty targets. Safe across threads."""
+
+    def __init__(self, targets: Sequence[str], scoring: Scoring) -> None: ...
+
+    def scores(self, query: str, start: int, stop: int) -> Ints:
+        """Local alignment scores of `query` against targets[start:stop]."""
+
+
+def lengths_of(sequences: Sequence[str]) -> Ints:
+    return np.fromiter(map(len, sequences), dtype=np.int64, count=len(sequences))

@@ -1,0 +1,1 @@
+"""Sign-constrained optimisation: arrays in, a solution out."""
