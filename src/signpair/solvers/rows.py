@@ -1,0 +1,92 @@
+"""One way for compiled loops to read a row, whether the matrix is dense or CSR.
+
+    values, columns = row(rows, i)
+    for k in range(len(values)):
+        total += values[k] * w[column(columns, k)]
+
+numba compiles such a loop once for each kind of matrix, and the dense one vectorises.
+"""
+
+from typing import Any
+
+import numpy as np
+from numba import types
+from numba.extending import overload
+from scipy import sparse
+
+from signpair.arrays import Floats
+from signpair.jit import compiled
+
+Rows = Any  # a C-ordered array, or CSR's (data, indices, indptr)
+
+
+def as_rows(X: Any) -> Rows:
+    """A view that compiled code can take. Unsigned indices spare it the check for negative ones."""
+    if not sparse.issparse(X):
+        return X
+    return X.data, X.indices.view(f"u{X.indices.itemsize}"), X.indptr
+
+
+def row(rows: Rows, i: int) -> tuple[Floats, Any]:
+    """Row i's stored values, and their columns in the form that `column` takes."""
+    raise TypeError("only compiled code can call this")
+
+
+def column(columns: Any, k: int) -> int:
+    """The column of a row's k-th stored value."""
+    raise TypeError("only compiled code can call this")
+
+
+@overload(row, inline="always")
+def _row(rows, i):  # type: ignore[no-untyped-def]  # numba compares the two signatures
+    if isinstance(rows, types.Array):
+        return lambda rows, i: (rows[i], None)
+    return lambda rows, i: (
+        rows[0][rows[2][i] : rows[2][i + 1]],
+        rows[1][rows[2][i] : rows[2][i + 1]],
+    )
+
+
+@overload(column, inline="always")
+def _column(columns, k):  # type: ignore[no-untyped-def]
+    if isinstance(columns, types.NoneType):
+        return lambda columns, k: k
+    return lambda columns, k: columns[k]
+
+
+@compiled
+def squared_norms(rows: Rows, n: int) -> Floats:
+    norms = np.empty(n)
+    for i in range(n):
+        values, _ = row(rows, i)
+        total = 0.0
+        for k in range(len(values)):
+            total += np.float64(values[k]) * values[k]
+        norms[i] = total
+    return norms
+
+
+@compiled
+def scores(rows: Rows, n: int, w: Floats) -> Floats:
+    """X w, summed in float64 without a float64 copy of X."""
+    result = np.empty(n)
+    for i in range(n):
+        values, columns = row(rows, i)
+        total = 0.0
+        for k in range(len(values)):
+            total += values[k] * w[column(columns, k)]
+        result[i] = total
+    return result
+
+
+@compiled
+def combination(rows: Rows, coefficients: Floats, d: int) -> Floats:
+    """X' a, summed in float64 without a float64 copy of X."""
+    result = np.zeros(d)
+    for i in range(len(coefficients)):
+        coefficient = coefficients[i]
+        if coefficient != 0.0:
+            values, columns = row(rows, i)
+            for k in range(len(values)):
+                result[column(columns, k)] += coefficient * values[k]
+    return result
