@@ -7,14 +7,27 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from signpair.models.hard_margin import HardMarginSVC
+    from signpair.models.linear import SignConstrainedClassifier, SignConstrainedRegressor
     from signpair.similarity.scores import smith_waterman
+    from signpair.solvers.multiplicative import solve_nonnegative_qp
 
 __version__ = "0.1.0"
-__all__ = ["smith_waterman"]
+__all__ = [
+    "HardMarginSVC",
+    "SignConstrainedClassifier",
+    "SignConstrainedRegressor",
+    "smith_waterman",
+    "solve_nonnegative_qp",
+]
 
 # Loaded on first use, because Snakemake imports this package each time it parses the workflow.
 _HOMES = {
+    "HardMarginSVC": "models.hard_margin",
+    "SignConstrainedClassifier": "models.linear",
+    "SignConstrainedRegressor": "models.linear",
     "smith_waterman": "similarity.scores",
+    "solve_nonnegative_qp": "solvers.multiplicative",
 }
 
 

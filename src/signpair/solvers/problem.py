@@ -5,6 +5,9 @@
 
 A dual point `a` stands for v = sum_i a_i x_i / (lam n) and for w = project(v, signs). Each a_i
 includes its row's label and weight: under the hinge loss it lies between 0 and targets_i weights_i.
+
+Under a multiclass loss the targets are class numbers from 0, `signs` and w have a row for each
+class, and each a_i has an entry for each class.
 """
 
 from dataclasses import dataclass, field
@@ -23,6 +26,8 @@ class Problem:
     signs: Ints  # int8: +1, -1, or 0 for a free weight
     lam: float
     loss: str = "hinge"
+    smoothing: float = 1.0  # of the smoothed hinge
+    top_k: int = 2  # of the top-k hinge
 
     @property
     def lam_n(self) -> float:
@@ -53,6 +58,7 @@ class Settings:
     tol: float = 1e-3
     max_iter: int = 1000
     seed: int = 0
+    batch_size: int = 10  # of Pegasos
 
 
 def project(v: Floats, signs: Ints) -> Floats:

@@ -14,7 +14,7 @@ from numba import types
 from numba.extending import overload
 from scipy import sparse
 
-from signpair.arrays import Floats
+from signpair.arrays import Floats, Ints
 from signpair.jit import compiled
 
 Rows = Any  # a C-ordered array, or CSR's (data, indices, indptr)
@@ -67,15 +67,42 @@ def squared_norms(rows: Rows, n: int) -> Floats:
 
 
 @compiled
+def dot(rows: Rows, i: int, w: Floats) -> float:
+    """<x_i, w>"""
+    values, columns = row(rows, i)
+    total = 0.0
+    for k in range(len(values)):
+        total += values[k] * w[column(columns, k)]
+    return total
+
+
+@compiled
+def add_row(rows: Rows, i: int, factor: float, v: Floats) -> None:
+    """v += factor x_i"""
+    values, columns = row(rows, i)
+    for k in range(len(values)):
+        v[column(columns, k)] += factor * values[k]
+
+
+@compiled
+def add_row_and_project(
+    rows: Rows, i: int, factor: float, v: Floats, signs: Ints, w: Floats
+) -> None:
+    """v += factor x_i, keeping w = project(v)."""
+    values, columns = row(rows, i)
+    for k in range(len(values)):
+        h = column(columns, k)
+        moved = v[h] + factor * values[k]
+        v[h] = moved
+        w[h] = 0.0 if moved * signs[h] < 0.0 else moved
+
+
+@compiled
 def scores(rows: Rows, n: int, w: Floats) -> Floats:
     """X w, summed in float64 without a float64 copy of X."""
     result = np.empty(n)
     for i in range(n):
-        values, columns = row(rows, i)
-        total = 0.0
-        for k in range(len(values)):
-            total += values[k] * w[column(columns, k)]
-        result[i] = total
+        result[i] = dot(rows, i, w)
     return result
 
 
@@ -84,9 +111,6 @@ def combination(rows: Rows, coefficients: Floats, d: int) -> Floats:
     """X' a, summed in float64 without a float64 copy of X."""
     result = np.zeros(d)
     for i in range(len(coefficients)):
-        coefficient = coefficients[i]
-        if coefficient != 0.0:
-            values, columns = row(rows, i)
-            for k in range(len(values)):
-                result[column(columns, k)] += coefficient * values[k]
+        if coefficients[i] != 0.0:
+            add_row(rows, i, coefficients[i], result)
     return result

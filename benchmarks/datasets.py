@@ -1,0 +1,86 @@
+"""The public data sets of the benchmarks, as (X, y) with labels -1 and +1.
+
+docs/paper-experiments.md lists the files that the data folder must hold.
+"""
+
+import argparse
+import gzip
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from sklearn.datasets import load_svmlight_file
+from sklearn.preprocessing import normalize
+
+
+def data_folder(description):
+    """The folder named on the command line."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("data", type=Path, help="see docs/paper-experiments.md for its files")
+    return parser.parse_args().data
+
+
+def w8a(folder):
+    return _libsvm(folder / "solver/w8a")
+
+
+def phishing(folder):
+    return _libsvm(folder / "solver/phishing.txt")
+
+
+def cora(folder):
+    """Unit-length word vectors; the first three of the seven topics against the rest."""
+    with np.load(folder / "solver/cora.npz") as arrays:
+        parts = arrays["attr_data"], arrays["attr_indices"], arrays["attr_indptr"]
+        X = sparse.csr_array(parts, shape=tuple(arrays["attr_shape"]), dtype=np.float64)
+        return normalize(X), _labels(arrays["labels"] < 3)
+
+
+def mnist(folder):
+    """Unit-length images of the test set; odd digits against even."""
+    pixels = _idx(folder / "solver/t10k-images-idx3-ubyte.gz", header=16).reshape(-1, 28 * 28)
+    digits = _idx(folder / "solver/t10k-labels-idx1-ubyte.gz", header=8)
+    return normalize(pixels.astype(np.float64)), _labels(digits % 2 == 1)
+
+
+def sonar(folder):
+    table = pd.read_csv(folder / "uci/sonar.csv", header=None)
+    return table.iloc[:, :-1].to_numpy(), _labels(table.iloc[:, -1] == "M")
+
+
+def breast_cancer(folder):
+    """The 683 complete rows, with the grades from 1 to 10 divided by 10."""
+    path = folder / "uci/breast-cancer-wisconsin.data"
+    table = pd.read_csv(path, header=None, na_values="?").dropna()
+    return table.iloc[:, 1:-1].to_numpy() / 10, _labels(table.iloc[:, -1] == 4)
+
+
+def water(folder):
+    """Measurements of Indian waters, and whether faecal coliforms are above their median."""
+    names = ["temperature", "oxygen", "ph", "conductivity", "oxygen_demand", "nitrogen", "coliform"]
+    table = pd.read_csv(folder / "water/water_dataX.csv", encoding="latin-1", usecols=range(3, 10))
+    table = table.set_axis(names, axis=1).apply(pd.to_numeric, errors="coerce").dropna()
+    table = table[table["ph"] <= 14]  # the other rows have pH and conductivity exchanged
+    coliform = table.pop("coliform")
+    return table, _labels(coliform > coliform.median())
+
+
+def random_signs(d):
+    """A sign for half of the weights, for data that come with no prior knowledge."""
+    return np.random.default_rng(0).choice(np.int8([-1, 0, 0, 1]), d)
+
+
+def _libsvm(path):
+    X, y = load_svmlight_file(path)
+    # LIBLINEAR takes only 32-bit indices.
+    parts = X.data, X.indices.astype(np.int32), X.indptr.astype(np.int32)
+    return sparse.csr_array(parts, shape=X.shape), _labels(y > 0)
+
+
+def _idx(path, header):
+    return np.frombuffer(gzip.decompress(path.read_bytes()), np.uint8, offset=header)
+
+
+def _labels(is_positive):
+    return np.where(is_positive, 1.0, -1.0)

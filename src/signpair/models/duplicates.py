@@ -1,0 +1,54 @@
+"""Merging repeated rows, which a dual solver would otherwise balance against each other."""
+
+from typing import Any
+
+import numpy as np
+
+from signpair.arrays import Bools, Floats, Ints
+from signpair.jit import compiled
+from signpair.solvers.rows import Rows, as_rows, column, row, scores
+
+
+def merge_duplicates(X: Any, targets: Floats, weights: Floats) -> tuple[Any, Floats, Floats]:
+    """The distinct rows of positive weight, each with the sum of its copies' weights.
+
+    Rows of unequal weight come back in an order set by their contents. So a whole-number weight
+    gives exactly the same fit as that many copies, at any tolerance.
+
+    >>> X = np.array([[1.0, 2.0], [3.0, 4.0], [1.0, 2.0]])
+    >>> merge_duplicates(X, np.ones(3), np.array([1.0, 0.0, 2.0]))
+    (array([[1., 2.]]), array([1.]), array([3.]))
+    """
+    rows, (n, d) = as_rows(X), X.shape
+    fingerprints = scores(rows, n, np.random.default_rng(0).random(d)) + targets
+    kept = np.flatnonzero(weights)
+    order = kept[np.argsort(fingerprints[kept])]
+    firsts = np.flatnonzero(_differs_from_previous(rows, targets, fingerprints, order))
+    if len(firsts) < len(kept) or np.ptp(weights[kept]) > 0:
+        kept, weights = order[firsts], np.add.reduceat(weights[order], firsts)
+    elif len(kept) < n:
+        weights = weights[kept]
+    else:
+        return X, targets, weights  # the usual case, which needs no copy
+    return X[kept], targets[kept], weights
+
+
+@compiled
+def _differs_from_previous(rows: Rows, targets: Floats, fingerprints: Floats, order: Ints) -> Bools:
+    differs = np.ones(len(order), np.bool_)
+    for place in range(1, len(order)):
+        i, j = order[place - 1], order[place]
+        if fingerprints[i] == fingerprints[j] and targets[i] == targets[j]:
+            differs[place] = not _equal(rows, i, j)
+    return differs
+
+
+@compiled
+def _equal(rows: Rows, i: int, j: int) -> bool:
+    (left, left_columns), (right, right_columns) = row(rows, i), row(rows, j)
+    if len(left) != len(right):
+        return False
+    for k in range(len(left)):
+        if left[k] != right[k] or column(left_columns, k) != column(right_columns, k):
+            return False
+    return True

@@ -1,0 +1,108 @@
+"""What the sign-constrained classifier and regressor share."""
+
+import warnings
+from numbers import Integral, Real
+from typing import Any, ClassVar
+
+import numpy as np
+from scipy import sparse
+from sklearn.base import BaseEstimator
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils import check_random_state
+from sklearn.utils._param_validation import Interval
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from signpair.arrays import Floats, Ints
+from signpair.models.signs import sign_matrix
+from signpair.solvers.problem import Problem, Settings, Solution
+from signpair.solvers.registry import Solver
+from signpair.solvers.rows import as_rows, scores
+
+MATRIX = {"accept_sparse": "csr", "dtype": (np.float64, np.float32), "order": "C"}
+
+
+class SignConstrainedModel(BaseEstimator):  # type: ignore[misc]  # scikit-learn has no types
+    _parameter_constraints: ClassVar[dict[str, Any]] = {
+        "signs": "no_validation",
+        "alpha": [Interval(Real, 0, None, closed="neither")],
+        "loss": [str],
+        "solver": [str],
+        "tol": [Interval(Real, 0, None, closed="left")],
+        "max_iter": [Interval(Integral, 1, None, closed="left")],
+        "fit_intercept": ["boolean"],
+        "batch_size": [Interval(Integral, 1, None, closed="left")],
+        "warm_start": ["boolean"],
+        "random_state": ["random_state"],
+    }
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        return tags
+
+    def _training_data(self, X: Any, y: Any, **options: Any) -> tuple[Any, Any]:
+        X, y = validate_data(self, X, y, **MATRIX, **options)
+        if sparse.issparse(X) and not X.has_canonical_format:
+            X = X.copy()
+            X.sum_duplicates()
+        return X, y
+
+    def _signs(self, n_outputs: int) -> Ints:
+        names = getattr(self, "feature_names_in_", None)
+        return sign_matrix(self.signs, (n_outputs, self.n_features_in_), names)
+
+    def _with_intercept(self, X: Any, signs: Ints) -> tuple[Any, Ints]:
+        """The intercept is the free weight of a last column of ones."""
+        if not self.fit_intercept:
+            return X, signs
+        ones = np.ones((X.shape[0], 1), X.dtype)
+        X = sparse.hstack([X, type(X)(ones)]) if sparse.issparse(X) else np.hstack([X, ones])
+        return X, np.pad(signs, [(0, 0), (0, 1)])
+
+    def _solve(self, solve: Solver, problems: list[Problem]) -> tuple[Floats, Floats]:
+        """Solve, record how it went, and return the weights and intercepts, a row an output."""
+        seed = int(check_random_state(self.random_state).randint(2**31 - 1))
+        settings = Settings(float(self.tol), int(self.max_iter), seed, int(self.batch_size))
+        earlier = getattr(self, "_solved", {}) if self.warm_start else {}
+        keys = [_warm_start_key(problem) for problem in problems]
+        solutions = [
+            solve(problem, settings, earlier.get(key))
+            for problem, key in zip(problems, keys, strict=True)
+        ]
+        self._solved = dict(zip(keys, solutions, strict=True))
+        self._record(solutions)
+        w = np.vstack([solution.w for solution in solutions])
+        return (w[:, :-1].copy(), w[:, -1].copy()) if self.fit_intercept else (w, np.zeros(len(w)))
+
+    def _record(self, solutions: list[Solution]) -> None:
+        self.n_iter_ = max(solution.n_iter for solution in solutions)
+        self.dual_gap_ = float(np.max([solution.gap for solution in solutions]))
+        self.history_ = _combined_history(solutions)
+        if self.dual_gap_ > self.tol:
+            warnings.warn(
+                f"The duality gap is {self.dual_gap_:.3g} after {self.n_iter_} iterations, above "
+                f"tol={self.tol:g}. Scale the data, or raise max_iter or alpha.",
+                ConvergenceWarning,
+                stacklevel=4,
+            )
+
+    def _scores(self, X: Any) -> Floats:
+        """X coef_' + intercept_, with a column for each output."""
+        check_is_fitted(self, "coef_")
+        X = validate_data(self, X, reset=False, **MATRIX)
+        columns = [scores(as_rows(X), X.shape[0], w) for w in np.atleast_2d(self.coef_)]
+        return np.asarray(np.column_stack(columns) + self.intercept_)
+
+
+def _warm_start_key(problem: Problem) -> tuple[object, ...]:
+    """What fixes the dual's feasible set. X, lambda and the signs are free to change."""
+    labels = problem.targets.tobytes(), problem.weights.tobytes()
+    return problem.loss, problem.top_k, problem.signs.shape, *labels
+
+
+def _combined_history(solutions: list[Solution]) -> dict[str, Floats]:
+    """The mean objective and the largest gap. A problem that is solved keeps its last values."""
+    length = max(len(solution.history) for solution in solutions)
+    padded = [s.history + s.history[-1:] * (length - len(s.history)) for s in solutions]
+    objectives, gaps = np.array(padded).T
+    return {"objective": objectives.mean(axis=1), "gap": gaps.max(axis=1)}
