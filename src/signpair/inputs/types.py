@@ -1,6 +1,6 @@
 """What the readers return."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from signpair.arrays import Bools
 
@@ -23,3 +23,14 @@ class Category:
     labelled: Bools
     positive: Bools
     test: Bools | None = None  # the user's own split; the other labelled proteins train
+
+
+@dataclass
+class Annotations:
+    """What an annotation file says, whatever its format. Proteins are positions in `Proteins`."""
+
+    members: dict[str, set[int]]  # the proteins that carry each label
+    names: dict[str, str] = field(default_factory=dict)
+    negatives: set[int] = field(default_factory=set)  # labelled, even if they carry no label
+    undecided: dict[str, set[int]] = field(default_factory=dict)  # neither in nor out of a label
+    test: dict[str, set[int]] = field(default_factory=dict)  # a benchmark's own split

@@ -1,0 +1,93 @@
+"""From the config's categories, or from every common label, to two-class tasks."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from signpair.arrays import Bools
+from signpair.errors import InputError
+from signpair.inputs.log import InputLog
+from signpair.inputs.types import Category
+from signpair.inputs.vocabulary import Vocabulary
+
+CategorySpec = str | Mapping[str, Any]
+
+
+def chosen_categories(
+    specs: Sequence[CategorySpec], vocabulary: Vocabulary, size: int
+) -> list[Category]:
+    categories = [_chosen(spec, vocabulary, size) for spec in specs]
+    for key, count in Counter(category.key for category in categories).items():
+        if count > 1:
+            raise InputError(f"categories: {key!r} is listed {count} times. Keep one.")
+    return categories
+
+
+def common_categories(
+    vocabulary: Vocabulary, size: int, min_positives: int, log: InputLog
+) -> list[Category]:
+    """Every label with `min_positives` positives and as many negatives, in the order of codes."""
+    categories, left_out = [], []
+    for label in sorted(vocabulary.labels, key=_natural_order):
+        if len(_positives([label], vocabulary)) >= min_positives:
+            category = _category(
+                label, vocabulary.names.get(label, label), [label], vocabulary, size
+            )
+            if np.count_nonzero(category.labelled & ~category.positive) >= min_positives:
+                categories.append(category)
+                continue
+        left_out.append(label)
+    enough = f"{min_positives} positives and as many negatives"
+    if not categories:
+        raise vocabulary.file.error(
+            f"none of its {len(left_out)} labels ({', '.join(left_out[:3])}) has {enough}. "
+            "Annotate more proteins, or merge labels under `categories`."
+        )
+    log.add(vocabulary.file, "skipped", f"labels without {enough}", len(left_out), left_out)
+    return categories
+
+
+def mask(proteins: Collection[int], size: int) -> Bools:
+    result = np.zeros(size, dtype=bool)
+    result[np.fromiter(proteins, dtype=np.intp, count=len(proteins))] = True
+    return result
+
+
+def _chosen(spec: CategorySpec, vocabulary: Vocabulary, size: int) -> Category:
+    if isinstance(spec, str):
+        label = vocabulary.resolve(spec)
+        return _category(spec, vocabulary.names.get(label, label), [label], vocabulary, size)
+    labels = [vocabulary.resolve(term) for term in spec["terms"]]
+    return _category(spec["name"], spec["name"], labels, vocabulary, size)
+
+
+def _category(
+    key: str, name: str, labels: list[str], vocabulary: Vocabulary, size: int
+) -> Category:
+    annotations = vocabulary.annotations
+    written = vocabulary.written_under(labels)
+    positives = _positives(labels, vocabulary)
+    labelled = vocabulary.labelled(labels) - (_union(annotations.undecided, written) - positives)
+    if annotations.test and len(written) > 1:
+        raise InputError(
+            f"categories: {key!r} merges columns of {vocabulary.file} that each have their own "
+            "split. List them one by one."
+        )
+    test = mask(_union(annotations.test, written), size) if annotations.test else None
+    return Category(key, name, mask(labelled, size), mask(positives, size), test)
+
+
+def _positives(labels: list[str], vocabulary: Vocabulary) -> set[int]:
+    return _union(vocabulary.annotations.members, vocabulary.written_under(labels))
+
+
+def _union(proteins_of: Mapping[str, set[int]], labels: Iterable[str]) -> set[int]:
+    return set().union(*(proteins_of.get(label, ()) for label in labels))
+
+
+def _natural_order(label: str) -> tuple[str, str]:
+    """Puts 1.2 before 1.10."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(12), label), label

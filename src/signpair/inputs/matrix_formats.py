@@ -1,0 +1,174 @@
+"""Ready matrices, as text or .npy, read one row at a time."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import dropwhile
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from signpair.arrays import Floats
+from signpair.inputs.fetch import locate
+from signpair.inputs.table import Row, read_table, usual_width
+from signpair.inputs.text import InputFile
+
+ROWS_PER_MAPPING = 256
+LARGEST_SCORE = float(np.finfo(np.float32).max)
+
+
+@dataclass(frozen=True)
+class TextMatrix:
+    """Ids in the first row and the first column, with or without a corner cell."""
+
+    file: InputFile
+    column_ids: list[str]
+    header_line: int
+
+    @classmethod
+    def open(cls, file: InputFile) -> "TextMatrix":
+        sample = read_table(file).sample
+        width = usual_width(sample)
+        header = next(row for row in sample if len(row.cells) >= width - 1)  # below any title
+        ids = header.cells[1:] if len(header.cells) >= width else header.cells
+        if width < 2 or not all(ids):
+            raise file.error("a matrix needs an id above each column. Add them.", header.line)
+        return cls(file, ids, header.line)
+
+    def row_ids(self) -> list[str]:
+        return [row.cells[0] for row, _ in self._checked_rows()]
+
+    def rows(self) -> Iterator[tuple[str, Floats]]:
+        for row, delimiter in self._checked_rows():
+            # Spreadsheets write semicolons between cells where commas are decimal marks.
+            cells = [c.replace(",", ".") for c in row.cells] if delimiter == ";" else row.cells
+            values = _numbers(cells[1:])
+            if (column := _first_bad(values)) is not None:
+                message = _bad_score(row.cells[0], self.column_ids[column], row.cells[column + 1])
+                raise self.file.error(message, row.line)
+            yield row.cells[0], values
+
+    def _checked_rows(self) -> Iterator[tuple[Row, str | None]]:
+        table = read_table(self.file)
+        unseen = dict.fromkeys(self.column_ids)
+        for row in dropwhile(lambda row: row.line <= self.header_line, table.rows):
+            self._check_row(row, unseen)
+            del unseen[row.cells[0]]
+            yield row, table.delimiter
+        if unseen:
+            raise self.file.error(
+                f"is not square: {len(unseen)} of its {len(self.column_ids)} columns have no row, "
+                f"the first being {next(iter(unseen))!r}. Check that the file is complete."
+            )
+
+    def _check_row(self, row: Row, unseen: Mapping[str, None]) -> None:
+        name, count = row.cells[0], len(row.cells) - 1
+        if count != len(self.column_ids):
+            message = f"has {count} scores for {len(self.column_ids)} columns. Give one for each."
+        elif name in unseen:
+            return
+        elif name in self.column_ids:
+            message = "is listed twice. Keep one."
+        else:
+            message = "has no column. A matrix must be square, with the same ids on both sides."
+        raise self.file.error(f"the row {name!r} {message}", row.line)
+
+
+@dataclass(frozen=True)
+class NumpyMatrix:
+    """A square .npy array, and a text file of its ids."""
+
+    file: InputFile
+    column_ids: list[str]
+
+    @classmethod
+    def open(cls, file: InputFile, id_file: InputFile) -> "NumpyMatrix":
+        ids = [line.split()[0] for _, line in id_file.lines() if line.strip()[:1] not in ("", "#")]
+        array = _mapped(file)
+        if array.dtype.kind not in "biuf":
+            raise file.error(f"holds {array.dtype} values. Save an array of real numbers.")
+        if array.shape != (len(ids), len(ids)):
+            raise file.error(
+                f"has the shape {array.shape}, and {id_file} has {len(ids)} ids. "
+                "Give a square array, and one id on a line for each of its rows."
+            )
+        return cls(file, ids)
+
+    def row_ids(self) -> list[str]:
+        return self.column_ids
+
+    def rows(self) -> Iterator[tuple[str, Floats]]:
+        for start in range(0, len(self.column_ids), ROWS_PER_MAPPING):
+            block = slice(start, start + ROWS_PER_MAPPING)  # mapped anew, to let go of read pages
+            for name, row in zip(self.column_ids[block], _mapped(self.file)[block], strict=True):
+                values = np.array(row, dtype=np.float64)
+                if (bad := _first_bad(values)) is not None:
+                    raise self.file.error(_bad_score(name, self.column_ids[bad], str(values[bad])))
+                yield name, values
+
+
+ReadyMatrix = TextMatrix | NumpyMatrix
+
+
+def open_matrix(source: Mapping[str, Any], cache: Path, max_unpacked_bytes: int) -> ReadyMatrix:
+    file = locate(source["matrix"], cache, max_unpacked_bytes)
+    matrix: ReadyMatrix
+    if _is_numpy(file):
+        ids = source.get("ids") or _ids_beside(file, source)
+        matrix = NumpyMatrix.open(file, locate(ids, cache, max_unpacked_bytes))
+    else:
+        matrix = TextMatrix.open(file)
+    for name, count in Counter(matrix.column_ids).items():
+        if count > 1:
+            raise file.error(
+                f"the id {name!r} belongs to {count} columns. Give each its own; in a text "
+                "matrix, the ids fill the first row and the first column."
+            )
+    return matrix
+
+
+def _is_numpy(file: InputFile) -> bool:
+    with file.open_bytes() as stream:
+        return stream.read(len(np.lib.format.MAGIC_PREFIX)) == np.lib.format.MAGIC_PREFIX
+
+
+def _ids_beside(file: InputFile, source: Mapping[str, Any]) -> Path:
+    path = file.path.with_name("ids.txt")
+    if isinstance(source["matrix"], Mapping) or not path.exists():
+        raise file.error("has no ids.txt beside it. Name a file of its ids, one a line, as `ids`.")
+    return path
+
+
+def _mapped(file: InputFile) -> Any:
+    try:
+        return np.load(file.path, mmap_mode="r")
+    except Exception as error:  # a damaged header fails in whichever parser meets it
+        raise file.error(f"is not a whole array of numbers ({error}). Save it again.") from error
+
+
+def _numbers(cells: list[str]) -> Floats:
+    """NaN stands for a cell that is no number."""
+    try:
+        return np.array(cells, dtype=np.float64)
+    except ValueError:
+        return np.array([_number(cell) for cell in cells])
+
+
+def _number(cell: str) -> float:
+    try:
+        return float(cell.replace("\N{MINUS SIGN}", "-"))
+    except ValueError:
+        return np.nan
+
+
+def _first_bad(values: Floats) -> int | None:
+    good = np.abs(values) <= LARGEST_SCORE
+    return None if good.all() else int(good.argmin())
+
+
+def _bad_score(row: str, column: str, value: str) -> str:
+    return (
+        f"the score of {row} against {column} is {value!r}. Write a finite number, "
+        "with a decimal point and no thousands separator."
+    )

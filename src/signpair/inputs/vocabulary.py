@@ -1,0 +1,148 @@
+"""Which proteins fall under each label, once the ontology or the dotted codes are followed."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+
+from signpair.errors import InputError, suggest
+from signpair.inputs.labels import GO_ID, canonical, lineage
+from signpair.inputs.log import InputLog
+from signpair.inputs.ontology import GO_ROOTS, Ontology
+from signpair.inputs.text import InputFile
+from signpair.inputs.types import Annotations
+
+MAX_SHARE_UNKNOWN = 0.1
+
+
+class Vocabulary:
+    """The labels of one dataset, with their names and their proteins."""
+
+    def __init__(
+        self, file: InputFile, annotations: Annotations, ontology: Ontology | None, log: InputLog
+    ) -> None:
+        self.file = file
+        self.annotations = annotations
+        self.names = (ontology.names if ontology else {}) | annotations.names
+        self._ontology = ontology
+        self._roots = ontology.roots if ontology else set(GO_ROOTS)
+        self._written_under: dict[str, list[str]] = defaultdict(list)
+        self._labelled: dict[str, set[int]] = defaultdict(lambda: set(annotations.negatives))
+        for written, label in self._current_labels(log).items():
+            self._labelled[self._namespace(label)] |= annotations.members[written]
+            for ancestor in self._lineage(label):
+                self._written_under[ancestor].append(written)
+        for namespace, proteins in sorted(self._labelled.items()):
+            log.add(
+                file, "read", f"proteins labelled with {namespace or 'anything'}", len(proteins)
+            )
+
+    @property
+    def labels(self) -> list[str]:
+        """Those in the annotations, and their ancestors."""
+        return list(self._written_under)
+
+    def written_under(self, labels: Iterable[str]) -> set[str]:
+        """The labels as the file has them that belong to any of `labels`."""
+        return {written for label in labels for written in self._written_under.get(label, [])}
+
+    def labelled(self, labels: Iterable[str]) -> set[int]:
+        return set().union(*(self._labelled[self._namespace(label)] for label in labels))
+
+    def resolve(self, text: str) -> str:
+        """The label that an id or a name in the config stands for."""
+        label = self._current(canonical(text))
+        if label is None:
+            raise InputError(f"categories: {text!r} {self._why_unknown(canonical(text))}")
+        if label in self._roots:
+            raise InputError(f"categories: {text!r} is a root term. Choose a term below it.")
+        return label
+
+    def _current(self, text: str) -> str | None:
+        if text in self.names or text in self._written_under or text in self._roots:
+            return text
+        if self._ontology and text in self._ontology.replacements:
+            return self._ontology.replacements[text]
+        named = self._by_name.get(text.casefold(), [])
+        return named[0] if len(named) == 1 else None
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        by_name = defaultdict(list)
+        for label in dict.fromkeys([*self.names, *self._written_under]):
+            by_name[self.names.get(label, label).casefold()].append(label)
+        return by_name
+
+    def _why_unknown(self, text: str) -> str:
+        if named := self._by_name.get(text.casefold()):
+            return f"is the name of {' and '.join(named)}. Give the one you mean."
+        if self._ontology and text in self._ontology.obsolete:
+            return "is obsolete and has no single replacement. Choose a current term."
+        in_use = sorted(self._written_under)
+        advice = suggest(text, [*in_use, *(self.names[c] for c in in_use if c in self.names)])
+        if self._ontology:
+            return f"is not in the ontology. {advice}"
+        if GO_ID.fullmatch(text):
+            advice = f"Give an `ontology` to reach the terms below it. {advice}"
+        return f"is not a label in {self.file}. {advice}"
+
+    def _namespace(self, label: str) -> str:
+        return self._ontology.namespaces[label] if self._ontology else ""
+
+    def _lineage(self, label: str) -> Iterable[str]:
+        if self.annotations.test:
+            return [label]  # a benchmark's tasks each have their own split and do not add up
+        return self._ontology.lineage(label) if self._ontology else lineage(label)
+
+    def _current_labels(self, log: InputLog) -> dict[str, str]:
+        """The label to use for each one in the file that says anything."""
+        written = sorted(self.annotations.members)
+        if self._ontology:
+            current = self._current_terms(written, self._ontology, log)
+        else:
+            current = {label: label for label in written}
+            self._warn_of_flat_labels(written, log)
+        for root in [label for label, term in current.items() if term in self._roots]:
+            count = len(self.annotations.members[root])
+            log.add(self.file, "skipped", "annotations to a root term", count, [root])
+            del current[root]
+        if not current:
+            raise self.file.error("gives none of the proteins a label. Check the label column.")
+        return current
+
+    def _current_terms(
+        self, written: list[str], ontology: Ontology, log: InputLog
+    ) -> dict[str, str]:
+        current = {}
+        for label in written:
+            count, term = len(self.annotations.members[label]), self._current(label)
+            if term is None or term not in ontology.names:
+                kind = (
+                    "obsolete terms" if label in ontology.obsolete else "terms not in the ontology"
+                )
+                log.add(self.file, "skipped", f"annotations to {kind}", count, [label])
+                continue
+            current[label] = term
+            if term != label:
+                reason = "annotations moved to the term's current id"
+                log.add(self.file, "changed", reason, count, [f"{label} = {term}"])
+        self._check_ontology_fits([label for label in written if label not in current], log)
+        return current
+
+    def _check_ontology_fits(self, unknown: list[str], log: InputLog) -> None:
+        if unknown and len(unknown) == len(self.annotations.members):
+            raise self.file.error(
+                f"none of its labels ({', '.join(unknown[:3])}) is in the ontology. "
+                "Leave `ontology` out, or give the one that these labels come from."
+            )
+        if len(unknown) > MAX_SHARE_UNKNOWN * len(self.annotations.members):
+            reason = "many terms are not current in the ontology: is it a slim, or of another year?"
+            log.add(self.file, "warning", reason, len(unknown), unknown)
+
+    def _warn_of_flat_labels(self, written: list[str], log: InputLog) -> None:
+        reason = "GO terms without an `ontology`: none takes in the terms below it"
+        log.add(self.file, "warning", reason, sum(bool(GO_ID.fullmatch(w)) for w in written))
+        first_spelling: dict[str, str] = {}
+        for label in written:
+            if (first := first_spelling.setdefault(label.casefold(), label)) != label:
+                reason = "labels that differ only in case are kept apart"
+                log.add(self.file, "warning", reason, examples=[f"{first}, {label}"])
