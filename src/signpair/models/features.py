@@ -1,0 +1,68 @@
+"""SVM-pairwise feature maps: scores against the training proteins, centred and scaled."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from signpair.arrays import Floats
+from signpair.errors import InputError, suggest
+
+FEATURE_MAPS = ("log", "cosine", "identity")
+
+
+@dataclass(frozen=True)
+class FeatureMap:
+    """Constants learnt from the training rows. Both methods overwrite the scores they are given.
+
+    `log` takes ln(1 + S), and `cosine` takes S already divided by the roots of the self-scores.
+    Both subtract each column's training mean and then each row's own mean. `log` scales each row
+    to unit length; `cosine` scales all by one constant, so that the mean squared length of a
+    training row is 1. `identity` changes nothing.
+    """
+
+    name: str
+    column_means: Floats
+    scale: float
+
+    @classmethod
+    def fit_transform(cls, name: str, scores: Floats) -> tuple[Self, Floats]:
+        if name not in FEATURE_MAPS:
+            raise InputError(f"Unknown feature map {name!r}. {suggest(name, FEATURE_MAPS)}")
+        values = _start(name, scores)
+        means = values.mean(axis=0, dtype=np.float64)
+        cls(name, means, 1.0)._centre_and_scale(values)
+        scale = 1.0
+        if name == "cosine":
+            scale = float(np.sqrt(_squared_lengths(values).mean())) or 1.0
+            values /= scale
+        return cls(name, means, scale), values
+
+    def transform(self, scores: Floats) -> Floats:
+        values = _start(self.name, scores)
+        self._centre_and_scale(values)
+        return values
+
+    def _centre_and_scale(self, values: Floats) -> None:
+        if self.name == "identity":
+            return
+        values -= self.column_means.astype(values.dtype)
+        values -= values.mean(axis=1, keepdims=True)
+        if self.name == "log":
+            lengths = np.sqrt(_squared_lengths(values))[:, None]
+            values /= np.where(lengths > 0, lengths, 1)
+        elif self.scale != 1:
+            values /= self.scale
+
+
+def _start(name: str, scores: Floats) -> Floats:
+    if name != "log":
+        return scores
+    if scores.min(initial=0) < 0:
+        raise InputError("The log feature map needs scores of 0 or more. Use identity instead.")
+    return np.log1p(scores, out=scores)
+
+
+def _squared_lengths(values: Floats) -> Floats:
+    lengths: Floats = np.einsum("ij,ij->i", values, values)
+    return lengths
