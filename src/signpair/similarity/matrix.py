@@ -10,7 +10,7 @@ from signpair.arrays import Floats, Ints
 from signpair.files import StrPath, atomic_write
 from signpair.similarity.blocks import longest_first
 
-STRIPE_CELLS = 2**23
+STRIPE_CELLS = 2**22
 
 
 def save_block(path: StrPath, block: Ints) -> None:
@@ -24,7 +24,7 @@ def merge_blocks(blocks: Mapping[tuple[int, int], StrPath], lengths: Ints, path:
     ranks = np.argsort(order)
     with atomic_write(path) as stream:
         origin = _write_header(stream, len(order))
-        for stripe in _stripes(len(order), len(order)):
+        for stripe in stripes(len(order), len(order)):
             rows = _ranked_rows(blocks, stripe, len(order)).take(ranks, axis=1)
             for index, row in zip(order[stripe], rows, strict=True):
                 # Not through a memory map, where a full disk is a bus error with no message.
@@ -35,13 +35,19 @@ def merge_blocks(blocks: Mapping[tuple[int, int], StrPath], lengths: Ints, path:
 def read_scores(path: StrPath, rows: Ints, columns: Ints) -> Floats:
     """matrix[rows][:, columns] as float32, which holds alignment scores exactly."""
     scores = np.empty((len(rows), len(columns)), dtype=np.float32)
-    for stripe in _stripes(len(rows), len(np.load(path, mmap_mode="r"))):
+    for stripe in stripes(len(rows), len(np.load(path, mmap_mode="r"))):
         # Mapped anew each time, so that pages already read do not count as this job's memory.
         scores[stripe] = np.load(path, mmap_mode="r")[rows[stripe]].take(columns, axis=1)
     return scores
 
 
-def _stripes(rows: int, width: int) -> list[slice]:
+def read_diagonal(path: StrPath) -> Floats:
+    size = len(np.load(path, mmap_mode="r"))
+    parts = (np.load(path, mmap_mode="r").diagonal()[stripe] for stripe in stripes(size, size))
+    return np.concatenate([part.astype(np.float32) for part in parts])
+
+
+def stripes(rows: int, width: int) -> list[slice]:
     height = max(1, STRIPE_CELLS // width)
     return [slice(top, min(top + height, rows)) for top in range(0, rows, height)]
 

@@ -11,6 +11,7 @@ from signpair.solvers.passes import add_combinations, sweep
 
 RUN = 8
 WIDE_ROW = 512
+CLEAR_MARGIN = 2.0  # times the typical slope of the rows that can still move
 
 
 @dataclass(frozen=True)
@@ -57,11 +58,8 @@ def unsettled(boxes: Boxes, point: Point, scores: Floats) -> Bools:
     slopes = np.abs(boxes.targets - scores)
     pressed = point.a == boxes.vertex(scores)
     unrest = np.sqrt((slopes**2 * ~pressed).sum(axis=1) / np.maximum((~pressed).sum(axis=1), 1))
-    awake: Bools = ~pressed | (slopes <= SHRINK * unrest[:, None])
+    awake: Bools = ~pressed | (slopes <= CLEAR_MARGIN * unrest[:, None])
     return awake
-
-
-SHRINK = 2.0
 
 
 def shuffled_rows(random: np.random.Generator, n: int, d: int) -> Ints:

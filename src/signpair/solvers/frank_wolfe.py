@@ -17,8 +17,7 @@ from signpair.solvers.problem import Problem, Progress, Settings, Solution
 from signpair.solvers.rows import squared_norms
 
 MAX_SWEEPS = 40
-GROW = 2
-AVG = 4
+RECENCY = 4  # the running average of w covers about the last quarter of the sweeps
 
 
 def solve(problem: Problem, settings: Settings, start: Solution | None = None) -> Solution:
@@ -34,7 +33,7 @@ def solve_together(
     solutions: dict[int, Solution] = {}
     running = np.arange(len(problems))
     for iteration in range(1, settings.max_iter + 1):
-        gaps = ascent.iterate(sweeps=min(GROW * iteration, MAX_SWEEPS))
+        gaps = ascent.iterate(sweeps=min(2 * iteration, MAX_SWEEPS))
         finished = (gaps <= settings.tol) | (iteration == settings.max_iter)
         for slot, index in enumerate(running):
             gap = float(gaps[slot])
@@ -84,7 +83,7 @@ class _Ascent:
             self.boxes, self.point, self.momentum, order, self.norms, awake
         )
         self.sweeps += 1
-        share = AVG / (self.sweeps + AVG - 1)  # an average over about the last sixth of the sweeps
+        share = RECENCY / (self.sweeps + RECENCY - 1)
         self.average = (1 - share) * self.average + share * self.boxes.weights(self.point)
 
     def _gaps(self) -> Floats:

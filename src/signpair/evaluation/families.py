@@ -1,0 +1,24 @@
+"""Groups of similar proteins, which a homology split keeps on one side."""
+
+import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from signpair.arrays import Ints
+from signpair.evaluation.source import Source
+
+
+def find_families(source: Source, proteins: Ints, threshold: float) -> Ints:
+    """Single linkage on the normalised score: no pair at or above `threshold` is ever parted.
+
+    E-values would not do, because shared domains chain half a proteome into one group.
+    """
+    links = [
+        (np.searchsorted(proteins, rows[i]), j)
+        for rows, block in source.striped(proteins, proteins)
+        for i, j in [np.nonzero(block.normalized(overwrite=True) >= threshold)]
+    ]
+    ends = tuple(np.concatenate(side) for side in zip(*links, strict=True))
+    graph = coo_array((np.ones(len(ends[0]), dtype=bool), ends), shape=(len(proteins),) * 2)
+    families: Ints = connected_components(graph, directed=False)[1]
+    return families

@@ -1,0 +1,93 @@
+"""Nested cross-validation: lambda is chosen inside the training half, which is all a fit sees."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from sklearn.metrics import roc_auc_score
+
+from signpair.arrays import Bools, Floats, Ints
+from signpair.evaluation.source import Source
+from signpair.evaluation.splits import Split
+from signpair.models.ensemble import Ensemble
+from signpair.models.method import Fitted, Method, Options, Scorer
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """One method on one split. Arrays run over category, then lambda, then protein."""
+
+    grid: Floats
+    chosen: Ints  # each category's position in the grid
+    gaps: Floats
+    out_of_fold: Floats  # of the training proteins, at the chosen lambda
+    test_scores: Floats
+    scorer: Scorer | None = None  # at the chosen lambda, an output for each category
+    ensembles: Sequence[Ensemble] = ()
+
+    @property
+    def chosen_test_scores(self) -> Floats:
+        return self.test_scores[np.arange(len(self.chosen)), self.chosen]
+
+
+def run_method(
+    method: Method, source: Source, split: Split, labels: Bools, options: Options
+) -> Outcome:
+    """`labels` are those of the training proteins: the test labels never come this way."""
+    shape = (len(labels), len(options.grid), -1)
+    out_of_fold = _out_of_fold(method, source, split, labels, options).reshape(shape)
+    chosen = np.array([_best(s, y, split.fold) for s, y in zip(out_of_fold, labels, strict=True)])
+    fitted = _fit(method, source, split.train, labels, options)
+    test_scores = np.empty((len(fitted.gaps), 0))
+    if len(split.test):
+        test_scores = source.apply(fitted.scorer.scores, split.test, split.train)
+    categories = np.arange(len(labels))
+    return Outcome(
+        np.array(options.grid),
+        chosen,
+        fitted.gaps.reshape(shape[:2]),
+        out_of_fold[categories, chosen],
+        test_scores.reshape(*shape[:2], len(split.test)),
+        fitted.scorer.select(categories * len(options.grid) + chosen),
+    )
+
+
+def run_ensemble(members: Sequence[Outcome], labels: Bools, precision: float) -> Outcome:
+    """Stack the members on their out-of-fold scores. The scores that result are probabilities."""
+    training = np.stack([member.out_of_fold for member in members], axis=1)
+    test = np.stack([member.chosen_test_scores for member in members], axis=1)
+    ensembles = [Ensemble.fit(s, y, precision) for s, y in zip(training, labels, strict=True)]
+    return Outcome(
+        np.array([np.nan]),
+        np.zeros(len(labels), dtype=int),
+        np.array([[ensemble.gap] for ensemble in ensembles]),
+        np.array([e.probabilities(scores) for e, scores in zip(ensembles, training, strict=True)]),
+        np.array([[e.probabilities(scores)] for e, scores in zip(ensembles, test, strict=True)]),
+        ensembles=ensembles,
+    )
+
+
+def _fit(method: Method, source: Source, train: Ints, labels: Bools, options: Options) -> Fitted:
+    return method(source.block(train, train), labels, options)
+
+
+def _out_of_fold(
+    method: Method, source: Source, split: Split, labels: Bools, options: Options
+) -> Floats:
+    """Each fold is scored by a model whose columns, signs and centring come from the others."""
+    scores = np.empty((len(labels) * len(options.grid), len(split.train)))
+    for fold in np.unique(split.fold):
+        held = split.fold == fold
+        scorer, _ = _fit(method, source, split.train[~held], labels[:, ~held], options)
+        scores[:, held] = source.apply(scorer.scores, split.train[held], split.train[~held])
+    return scores
+
+
+def _best(scores: Floats, positive: Bools, fold: Ints) -> int:
+    """The lambda with the best AUC over the folds that hold both classes; on a tie, the first."""
+    if len(scores) == 1:
+        return 0
+    masks = (fold == number for number in np.unique(fold))
+    folds = [held for held in masks if 0 < positive[held].sum() < held.sum()]
+    totals = [sum(roc_auc_score(positive[held], row[held]) for held in folds) for row in scores]
+    return int(np.argmax(totals))
