@@ -14,7 +14,12 @@ from signpair.inputs.protein_table import ColumnName, ProteinTable, read_protein
 from signpair.inputs.table import read_table
 from signpair.inputs.text import InputFile
 from signpair.inputs.types import Annotations
-from signpair.inputs.wide_table import is_benchmark, read_benchmark, read_wide_table, yes_no_columns
+from signpair.inputs.wide_table import (
+    benchmark_columns,
+    read_benchmark,
+    read_wide_table,
+    yes_no_columns,
+)
 from signpair.inputs.workbook import is_workbook
 
 
@@ -46,19 +51,18 @@ def _read_labels(
         columns = [table.find_column(named)]
         reader = read_wide_table if yes_no_columns(table, columns) else read_long_table
         return reader(table, columns, log)
-    if is_benchmark(table, table.other_columns):
-        return read_benchmark(table, log)
-    yes_no = yes_no_columns(table, table.other_columns)
-    if _is_matrix(table, yes_no):
+    if _is_matrix(table, roles := benchmark_columns(table)):
+        return read_benchmark(table, roles, log)
+    if _is_matrix(table, yes_no := yes_no_columns(table, table.other_columns)):
         return read_wide_table(table, yes_no, log)
     return read_long_table(table, choose_label_columns(table, ontology), log)
 
 
-def _is_matrix(table: ProteinTable, yes_no: list[int]) -> bool:
+def _is_matrix(table: ProteinTable, columns: list[int]) -> bool:
     """A matrix may have notes beside it, just as a column of labels may have a flag."""
-    if len(yes_no) == len(table.other_columns):
-        return bool(yes_no)
-    return len(yes_no) > 1 and set(likely_label_columns(table)) <= set(yes_no)
+    if len(columns) == len(table.other_columns):
+        return bool(columns)
+    return len(columns) > 1 and set(likely_label_columns(table)) <= set(columns)
 
 
 def _warn_of_unused(

@@ -1,6 +1,7 @@
 """What labels look like, and how several of them share a cell."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Collection
 
@@ -8,7 +9,7 @@ from signpair.inputs.log import InputLog
 from signpair.inputs.text import InputFile
 
 GO_ID = re.compile(r"\bGO[:_](\d{7})\b", re.IGNORECASE)
-MISSING = {"", "-", ".", "?", "na", "n/a", "#n/a", "nan", "null", "none"}
+MISSING = {"", "-", ".", "?", "na", "n/a", "#n/a", "nan", "null"}
 
 _NAMED_GO_ID = re.compile(r"\s*([^;]+?) \[(GO:\d{7})\]")
 _EC_NUMBER = re.compile(r"EC[ :=]?([1-7](?:\.(?:n?\d+|-)){0,3})")
@@ -21,12 +22,12 @@ _COMMA = re.compile(r"(?<![\d'])\s*,\s*|,\s*(?!\d)")  # not the one in 1,3-beta-
 
 
 def canonical(label: str) -> str:
-    """One spelling for each GO id and EC number.
+    """One spelling for each GO id, EC number and accented letter.
 
     >>> canonical("go_0007049"), canonical("EC 1.1.-.-"), canonical("01")
     ('GO:0007049', '1.1', '01')
     """
-    label = " ".join(label.split())
+    label = unicodedata.normalize("NFC", " ".join(label.split()))
     if go_id := GO_ID.fullmatch(label):
         return f"GO:{go_id[1]}"
     if ec_number := _EC_NUMBER.fullmatch(label):
@@ -47,7 +48,7 @@ def lineage(label: str) -> list[str]:
 
 
 def is_code_list(text: str) -> bool:
-    words = [word for word in re.split(r"[\s,;|]+", text) if word]
+    words = _words(text)
     return bool(words) and all(
         word.isdecimal() or _DOTTED.fullmatch(word) or _ACCESSION.fullmatch(word) for word in words
     )
@@ -58,8 +59,10 @@ def holds_function_codes(cells: Collection[str]) -> bool:
     filled = [cell for cell in cells if cell.casefold() not in MISSING]
     if _often_embed_codes(filled):
         return True
-    dotted = [c for c in filled if _DOTTED.search(c) and not _DECIMAL_OR_DATE.fullmatch(c)]
-    return any(map(is_code_list, dotted)) and 2 * sum(map(is_code_list, filled)) > len(filled)
+    coded = [cell for cell in filled if is_code_list(cell)]
+    words = (word for cell in coded for word in _words(cell))
+    has_dotted = any(_DOTTED.fullmatch(w) and not _DECIMAL_OR_DATE.fullmatch(w) for w in words)
+    return has_dotted and 2 * len(coded) > len(filled)
 
 
 def names_in_cells(cells: Collection[str]) -> dict[str, str]:
@@ -80,6 +83,10 @@ def split_cells(file: InputFile, cells: Collection[str], log: InputLog) -> dict[
     filled = [cell for cell in cells if cell.casefold() not in MISSING]
     split = _splitter(file, filled, log)
     return {cell: [] for cell in cells} | {cell: split(cell) for cell in filled}
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\s,;|]+", text)
 
 
 def _splitter(file: InputFile, cells: list[str], log: InputLog) -> Callable[[str], list[str]]:
@@ -117,6 +124,6 @@ def _split(cell: str, separator: re.Pattern[str]) -> list[str]:
     pieces = [
         piece
         for part in separator.split(cell)
-        for piece in (re.split(r"[\s,]+", part) if is_code_list(part) else [part])
+        for piece in (_words(part) if is_code_list(part) else [part])
     ]
     return [label for label in map(canonical, pieces) if label.casefold() not in MISSING]

@@ -25,7 +25,7 @@ _LABEL_HEADING = re.compile(
     r"|go|ec)s?([ _.]?(id|number|term|code)s?)?",
     re.IGNORECASE,
 )
-_NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?(e[-+]?\d+)?", re.IGNORECASE)
+_NUMBER_OR_DATE = re.compile(r"[-+]?\d[\d.,:/ eE+-]*")
 _SPREADSHEET_DATE = re.compile(r"\d{4}-\d\d-\d\d 00:00:00")
 _NEGATION = re.compile(r"(^|\|)NOT($|[| _])")
 
@@ -83,11 +83,11 @@ def _is_ragged_list_of_codes(table: ProteinTable) -> bool:
 
 def _columns_that_group(table: ProteinTable) -> list[int]:
     """Labels recur, unlike descriptions; vary, unlike a species; and are not measurements."""
+    if table.delimiter == SPACES and not table.header:
+        return []  # the columns may be the words of one label
 
     def groups(cells: Counter[str]) -> bool:
-        return 1 < len(cells) < cells.total() and not all(
-            _NUMBER.fullmatch(cell) and not cell.isdecimal() for cell in cells
-        )
+        return 1 < len(cells) < cells.total() and not all(map(_NUMBER_OR_DATE.fullmatch, cells))
 
     return [c for c in table.other_columns if groups(Counter(filter(None, table.column(c))))]
 

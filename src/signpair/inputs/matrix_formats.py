@@ -1,5 +1,6 @@
 """Ready matrices, as text or .npy, read one row at a time."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ from signpair.inputs.text import InputFile
 
 ROWS_PER_MAPPING = 256
 LARGEST_SCORE = float(np.finfo(np.float32).max)
+_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(\.\d{3})+")
 
 
 @dataclass(frozen=True)
@@ -41,13 +43,23 @@ class TextMatrix:
 
     def rows(self) -> Iterator[tuple[str, Floats]]:
         for row, delimiter in self._checked_rows():
-            # Spreadsheets write semicolons between cells where commas are decimal marks.
-            cells = [c.replace(",", ".") for c in row.cells] if delimiter == ";" else row.cells
+            cells = self._with_decimal_points(row) if delimiter == ";" else row.cells
             values = _numbers(cells[1:])
             if (column := _first_bad(values)) is not None:
                 message = _bad_score(row.cells[0], self.column_ids[column], row.cells[column + 1])
                 raise self.file.error(message, row.line)
             yield row.cells[0], values
+
+    def _with_decimal_points(self, row: Row) -> list[str]:
+        """Spreadsheets use semicolons where commas mark decimals, and points mark thousands."""
+        pointed = [cell for cell in row.cells[1:] if "." in cell]
+        if pointed and all(map(_THOUSANDS.fullmatch, pointed)):
+            raise self.file.error(
+                f"the point in {pointed[0]!r} may mark decimals or thousands. "
+                "Save the matrix with tabs, and without thousands separators.",
+                row.line,
+            )
+        return [cell.replace(",", ".") for cell in row.cells]
 
     def _checked_rows(self) -> Iterator[tuple[Row, str | None]]:
         table = read_table(self.file)

@@ -47,7 +47,7 @@ def read_ontology(file: InputFile, log: InputLog) -> Ontology:
     except (KeyError, ValueError) as error:
         raise file.error(f"a [Term] is incomplete ({error}). Download the file again.") from error
     terms = {term: tags for term, tags in graph.nodes(data=True) if tags}
-    obsolete = {term for term, tags in terms.items() if tags.get("is_obsolete") == "true"}
+    obsolete = {term for term, tags in terms.items() if tags["is_obsolete"] == "true"}
     names = {term: tags.get("name", term) for term, tags in terms.items() if term not in obsolete}
     if not names:
         raise file.error("has no [Term]. Give an ontology in OBO format, such as go-basic.obo.")
@@ -71,7 +71,8 @@ def _term_lines(file: InputFile) -> Iterator[str]:
         line = padded.strip()
         if line.startswith("["):
             if in_term := line == "[Term]":
-                yield f"\n{line}"
+                # The default tag tells a bare term from one that is only named as a parent.
+                yield "\n[Term]\nis_obsolete: false"
         elif in_term and line and not line.startswith(("!", "#")):
             if not (tag := _TAG.match(line)):
                 raise file.error(f"{line[:40]!r} is not 'tag: value'. Mend or remove it.", number)

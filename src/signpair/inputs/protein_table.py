@@ -4,6 +4,7 @@ import re
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import takewhile
 
 from signpair.errors import suggest
 from signpair.inputs.ids import IdIndex, join_ids, no_ids_in_common
@@ -16,6 +17,7 @@ _ID_HEADING = re.compile(
     r"#?\W*(protein|gene|orf|entry|accession|uniprot|sequence|locus|name|id)s?([ _.]?(id|name))?",
     re.IGNORECASE,
 )
+_R_VALUE = re.compile(r"-?\d+|TRUE|FALSE|NA")
 
 ColumnName = str | int  # a heading, or a number from 1
 
@@ -74,8 +76,7 @@ def _protein_column(
     file: InputFile, rows: list[Row], matches: list[dict[str, int]], name: ColumnName | None
 ) -> int:
     if name is not None:
-        width = usual_width(rows)
-        tops = [_over_the_data(row, width) for row in rows[:MAX_ROWS_ABOVE_DATA]]
+        tops = [_over_the_data(row, rows[-1]) for row in rows[:MAX_ROWS_ABOVE_DATA]]
         return _find_column(file, name, tops, rows)
     reach = [len(set(found.values())) for found in matches]
     best, *rivals = (column for column, count in enumerate(reach) if count == max(reach))
@@ -100,7 +101,7 @@ def _find_column(file: InputFile, name: ColumnName, tops: list[list[str]], rows:
             raise file.error(f"several columns are headed {name!r}. Give the column's number.")
         if found and found[0] < max(len(row.cells) for row in rows):
             return found[0]
-    headings = list(filter(None, max(tops, key=len)))
+    headings = [cell for cell in max(tops, key=len) if cell]
     advice = suggest(name, headings) if headings else "Give its number, from 1."
     raise file.error(f"no filled column is headed {name!r}. {advice}")
 
@@ -109,12 +110,14 @@ def _plain(heading: str) -> str:
     return " ".join(heading.lstrip("#").casefold().split())
 
 
-def _over_the_data(header: Row, width: int) -> list[str]:
-    """R writes no heading above the row names, which leaves its header one cell short."""
-    is_short = len(header.cells) == width - 1
-    if is_short and not (width > 3 and _ID_HEADING.fullmatch(header.cells[0])):
-        return ["", *header.cells]
-    return header.cells
+def _over_the_data(header: Row, example: Row) -> list[str]:
+    """R writes no heading above the row numbers of a table, or the row names of a matrix."""
+    if len(header.cells) != len(example.cells) - 1:
+        return header.cells
+    is_numbered = example.cells[0].isdecimal()
+    is_matrix = all(map(_R_VALUE.fullmatch, example.cells[1:]))
+    lacks_corner = is_numbered or (is_matrix and not _ID_HEADING.fullmatch(header.cells[0]))
+    return ["", *header.cells] if lacks_corner else header.cells
 
 
 def _split_off_header(
@@ -129,26 +132,24 @@ def _split_off_header(
     log.add(file, "skipped", "lines above the header", len(titles), titles)
     log.add(file, "read", "header", examples=[", ".join(header.cells[:8])])
     below = [row for row in rows if row.line > header.line and row.cells != header.cells]
-    return _over_the_data(header, usual_width(data)), below
+    return _over_the_data(header, data[0]), below
 
 
 def _choose_header(above: list[Row], data: list[Row], key: int) -> Row | None:
     """Rows above the first known protein may be titles, the header, or unknown proteins."""
-    named = [r for r in above if _ID_HEADING.fullmatch(r.get(key)) and len(r.cells) > 1]
-    unlike_data = named or [row for row in above if not _resembles(row, data, key)]
     width = usual_width(data)
-    wide_enough = [row for row in unlike_data if 2 * len(row.cells) > width or named]
-    return max(wide_enough, key=lambda row: sum(map(bool, row.cells)), default=None)
+    named = [row for row in above if _ID_HEADING.fullmatch(row.get(key)) and len(row.cells) > 1]
+    wide_enough = (row for row in above if 2 * len(row.cells) > width)
+    candidates = named or takewhile(lambda row: not _resembles(row, data, key), wide_enough)
+    return max(candidates, key=lambda row: sum(map(bool, row.cells)), default=None)
 
 
 def _resembles(row: Row, data: list[Row], key: int) -> bool:
-    """Whether most of the row's cells recur further down their columns."""
-    recurs = [
-        any(other.get(column) == cell for other in data)
-        for column, cell in enumerate(row.cells)
-        if cell and column != key
-    ]
-    return bool(row.get(key)) and 2 * sum(recurs) > len(recurs)
+    """Whether a word of the row recurs down its column, or most of its numbers do."""
+    cells = {column: cell for column, cell in enumerate(row.cells) if cell and column != key}
+    recurring = [cell for c, cell in cells.items() if any(other.get(c) == cell for other in data)]
+    has_word = any(re.search("[A-Za-z]", cell) for cell in recurring)
+    return bool(row.get(key)) and (has_word or 2 * len(recurring) > len(cells))
 
 
 def _says_more(rows: list[Row], proteins: list[int], column: int, ids: Mapping[str, int]) -> bool:

@@ -128,7 +128,7 @@ class _Metered(io.RawIOBase):
 
 def _unpack(file: InputFile, stored: IO[bytes], stack: ExitStack) -> io.BufferedReader:
     source = stored
-    stream = io.BufferedReader(_Metered(source, lambda _: None))
+    stream: io.BufferedReader = io.BufferedReader(_Metered(source, lambda _: None))
     for _ in range(MAX_LAYERS):
         head = stream.peek(HEAD_BYTES)
         if head.startswith(ZIP_MAGIC):

@@ -32,9 +32,7 @@ class Vocabulary:
             for ancestor in self._lineage(label):
                 self._written_under[ancestor].append(written)
         for namespace, proteins in sorted(self._labelled.items()):
-            log.add(
-                file, "read", f"proteins labelled with {namespace or 'anything'}", len(proteins)
-            )
+            log.add(file, "read", f"labelled proteins ({namespace or 'any label'})", len(proteins))
 
     @property
     def labels(self) -> list[str]:

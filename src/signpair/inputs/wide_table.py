@@ -1,6 +1,5 @@
 """Tables with a column for each label: yes/no matrices, and the SCOP benchmark's table."""
 
-import re
 from collections import Counter
 from collections.abc import Collection, Mapping
 
@@ -11,11 +10,12 @@ from signpair.inputs.types import Annotations
 
 YES, ZERO, NO, BLANK = 1, 0, -1, None
 Value = int | None
+MINUS_SIGN = "\N{MINUS SIGN}"
 
 _ANSWERS: dict[str, Value] = {
-    **dict.fromkeys(["1", "+1", "true", "yes", "y", "x"], YES),
+    **dict.fromkeys(["1", "true", "yes", "y", "x"], YES),
     **dict.fromkeys(["0", "false", "no", "n"], ZERO),
-    **dict.fromkeys(["-1", "\N{MINUS SIGN}1"], NO),
+    "-1": NO,
     **dict.fromkeys(MISSING, BLANK),
 }
 UNUSED, POSITIVE_TRAIN, NEGATIVE_TRAIN, POSITIVE_TEST, NEGATIVE_TEST = range(5)
@@ -24,31 +24,31 @@ _ROLES: dict[str, Value] = {str(role): role for role in range(5)}
 
 def yes_no_columns(table: ProteinTable, columns: list[int]) -> list[int]:
     """In a matrix a column with a few odd cells counts, so that they are reported."""
-    shares = {column: _share_of(_ANSWERS, table.column(column)) for column in columns}
     if len(columns) == 1:
-        return [column for column in columns if shares[column] == 1]
-    return [column for column in columns if shares[column] > 0.5]
+        return columns if _is_yes_no(table.column(columns[0])) else []
+    return [column for column in columns if _share_of(_ANSWERS, table.column(column)) > 0.5]
 
 
-def is_benchmark(table: ProteinTable, columns: list[int]) -> bool:
-    """Whether the cells are the roles 0 to 4 of Liao and Noble's SCOP table."""
+def benchmark_columns(table: ProteinTable) -> list[int]:
+    """The columns that hold the roles 0 to 4, as in Liao and Noble's SCOP table."""
+    columns = [c for c in table.other_columns if _share_of(_ROLES, table.column(c)) > 0.8]
     cells = {cell for column in columns for cell in table.column(column)}
-    if not {"1", "2", "3", "4"} <= cells:
-        return False
-    if len(columns) == 1:  # may as well be four classes, unless it is headed by a family
-        return cells <= set(_ROLES) and table.heading(columns[0]).count(".") > 1
-    return all(_share_of(_ROLES, table.column(column)) > 0.9 for column in columns)
+    if not {"1", "2", "3", "4"} <= set(map(_plain, cells)):
+        return []
+    # A lone column may as well hold four classes, unless it is headed by a family.
+    return columns if len(columns) > 1 or table.heading(columns[0]).count(".") > 1 else []
 
 
-def read_benchmark(table: ProteinTable, log: InputLog) -> Annotations:
+def read_benchmark(table: ProteinTable, columns: list[int], log: InputLog) -> Annotations:
     annotations = Annotations({}, negatives=set(table.proteins))
-    for column, label in _labels(table, table.other_columns).items():
+    for column, label in _labels(table, columns).items():
         roles = _values(table, column, _ROLES, "0 to 4")
         annotations.members[label] = _having(roles, POSITIVE_TRAIN, POSITIVE_TEST)
         annotations.undecided[label] = _having(roles, UNUSED)
         annotations.test[label] = _having(roles, POSITIVE_TEST, NEGATIVE_TEST)
     reason = "categories with their own split (1/2 positive/negative train, 3/4 test, 0 unused)"
     log.add(table.file, "read", reason, len(annotations.members))
+    _log_unused(table, columns, log)
     return annotations
 
 
@@ -71,7 +71,19 @@ def read_wide_table(table: ProteinTable, columns: list[int], log: InputLog) -> A
 
 
 def _plain(cell: str) -> str:
-    return re.sub(r"(?<=\d)[.,]0+(e[-+]?0+)?$", "", cell.casefold())
+    """One spelling for 1, +1, 1.0 and 1e0. A code such as 01 is no number."""
+    if cell.startswith("0") and cell[1:2].isdecimal():
+        return cell
+    try:
+        return f"{float(cell.replace(',', '.').replace(MINUS_SIGN, '-')) + 0:g}"
+    except ValueError:
+        return cell.casefold()
+
+
+def _is_yes_no(cells: list[str]) -> bool:
+    """A lone column needs one word for yes and another for no: x and y are labels."""
+    words = set(map(_plain, set(cells))) - MISSING
+    return words <= set(_ANSWERS) and len({_ANSWERS[word] for word in words}) == len(words) > 1
 
 
 def _share_of(vocabulary: Collection[str], cells: list[str]) -> float:
@@ -133,10 +145,14 @@ def _having(values: Mapping[int, Value], *wanted: Value) -> set[int]:
     return {protein for protein, value in values.items() if value in wanted}
 
 
+def _log_unused(table: ProteinTable, used: list[int], log: InputLog) -> None:
+    unused = [table.describe(column) for column in table.other_columns if column not in used]
+    log.add(table.file, "warning", "columns beside the matrix not used", len(unused), unused)
+
+
 def _log_matrix(table: ProteinTable, used: list[int], found: Annotations, log: InputLog) -> None:
     log.add(table.file, "read", "labels, one to a yes/no column", len(used), found.members)
-    unused = [table.describe(column) for column in table.other_columns if column not in used]
-    log.add(table.file, "skipped", "columns not used", len(unused), unused)
+    _log_unused(table, used, log)
     undecided = sum(map(len, found.undecided.values()))
     log.add(table.file, "skipped", "cells that say neither yes nor no", undecided)
     unlabelled = set(table.proteins).difference(found.negatives, *found.members.values())
