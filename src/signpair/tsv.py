@@ -1,0 +1,48 @@
+"""Tidy TSV, in which users' text stays text."""
+
+import math
+import re
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from signpair.files import StrPath, atomic_write
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_FORMULA = re.compile(r"\s*[=+@-]")
+
+
+def cell(value: object, digits: int = 6) -> str:
+    """
+    >>> [cell(value) for value in (True, 1 / 3, math.nan, -2, "=A1")]
+    ['true', '0.333333', '', '-2', "'=A1"]
+    """
+    if isinstance(value, bool | np.bool_):
+        return "true" if value else "false"
+    if isinstance(value, float | np.floating):
+        return "" if math.isnan(value) else f"{value:.{digits}g}"
+    if not isinstance(value, str):
+        return "" if value is None else str(value)
+    text = re.sub(r"[\t\r\n]+", " ", value)
+    if _FORMULA.match(text):
+        text = f"'{text}"  # or a spreadsheet would run it
+    return '"{}"'.format(text.replace('"', '""')) if '"' in text else text
+
+
+def line(values: Iterable[object], digits: int = 6) -> str:
+    return "\t".join(cell(value, digits) for value in values) + "\n"
+
+
+def write_table(table: "pd.DataFrame", path: StrPath) -> None:
+    """With digits enough to repeat a t-test from the file."""
+    with atomic_write(path) as stream:
+        for values in (table.columns, *table.itertuples(index=False)):
+            stream.write(line(values, digits=12).encode())
+
+
+def unguarded(text: str) -> str:
+    """The text that `cell` was given."""
+    return text[1:] if text[:1] == "'" and _FORMULA.match(text, 1) else text
