@@ -21,6 +21,7 @@ ASPECTS = {"GO_process": "P", "GO_function": "F", "GO_component": "C"}
 RELATIONS = {"P": "involved_in", "F": "enables", "C": "located_in"}
 NAMESPACES = {"BP": "biological_process", "MF": "molecular_function", "CC": "cellular_component"}
 ANNOTATION = re.compile(r"(GO:\d{7}) - .*?\[Evidence ([A-Z, ]+)\](?: \[PMID ([^\]]+)\])?")
+NEGATIVE_CODES = {"IKR", "IRD"}  # only ever used with NOT, so here it can be restored
 QUICK_CHROMOSOMES = ("YB", "YE", "YH")  # II, V and VIII
 
 
@@ -57,14 +58,15 @@ def annotations(feature: SeqFeature) -> Iterator[tuple[str, str, str, str]]:
 def gaf_lines(features: Iterable[SeqFeature]) -> Iterator[str]:
     yield "!gaf-version: 2.2"
     yield "!Converted from SGD's chromosome GenBank files of October 2019 (CC BY 4.0)."
-    yield "!That export has no NOT qualifiers and no annotation dates."
+    yield "!That export drops NOT qualifiers and annotation dates."
     for feature in features:
         orf = qualifier(feature, "locus_tag")
         accession = qualifier(feature, "db_xref").removeprefix("SGD:")
         gene = ["SGD", accession, qualifier(feature, "gene", orf)]
         origin = ["", orf, "protein", "taxon:559292", "20191001", "SGD", "", ""]
         for aspect, term, code, references in dict.fromkeys(annotations(feature)):
-            claim = [RELATIONS[aspect], term, references or f"SGD:{accession}", code, "", aspect]
+            relation = ("NOT|" if code in NEGATIVE_CODES else "") + RELATIONS[aspect]
+            claim = [relation, term, references or f"SGD:{accession}", code, "", aspect]
             yield "\t".join(gene + claim + origin)
 
 

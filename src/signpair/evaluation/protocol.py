@@ -20,6 +20,7 @@ class Outcome:
     grid: Floats
     chosen: Ints  # each category's position in the grid
     gaps: Floats
+    inner_gaps: Floats  # each category's largest in the inner folds
     out_of_fold: Floats  # of the training proteins, at the chosen lambda
     test_scores: Floats
     scorer: Scorer | None = None  # at the chosen lambda, an output for each category
@@ -35,7 +36,9 @@ def run_method(
 ) -> Outcome:
     """`labels` are those of the training proteins: the test labels never come this way."""
     shape = (len(labels), len(options.grid), -1)
-    out_of_fold = _out_of_fold(method, source, split, labels, options).reshape(shape)
+    out_of_fold, inner_gaps = (
+        array.reshape(shape) for array in _cross_validate(method, source, split, labels, options)
+    )
     chosen = np.array([_best(s, y, split.fold) for s, y in zip(out_of_fold, labels, strict=True)])
     fitted = _fit(method, source, split.train, labels, options)
     test_scores = np.empty((len(fitted.gaps), 0))
@@ -46,6 +49,7 @@ def run_method(
         np.array(options.grid),
         chosen,
         fitted.gaps.reshape(shape[:2]),
+        inner_gaps.max(axis=(1, 2)),
         out_of_fold[categories, chosen],
         test_scores.reshape(*shape[:2], len(split.test)),
         fitted.scorer.select(categories * len(options.grid) + chosen),
@@ -61,6 +65,7 @@ def run_ensemble(members: Sequence[Outcome], labels: Bools, precision: float) ->
         np.array([np.nan]),
         np.zeros(len(labels), dtype=int),
         np.array([[ensemble.gap] for ensemble in ensembles]),
+        np.full(len(labels), np.nan),
         np.array([e.probabilities(scores) for e, scores in zip(ensembles, training, strict=True)]),
         np.array([[e.probabilities(scores)] for e, scores in zip(ensembles, test, strict=True)]),
         ensembles=ensembles,
@@ -71,16 +76,18 @@ def _fit(method: Method, source: Source, train: Ints, labels: Bools, options: Op
     return method(source.block(train, train), labels, options)
 
 
-def _out_of_fold(
+def _cross_validate(
     method: Method, source: Source, split: Split, labels: Bools, options: Options
-) -> Floats:
-    """Each fold is scored by a model whose columns, signs and centring come from the others."""
+) -> tuple[Floats, Floats]:
+    """Scores and gaps. A fold's model takes its columns, signs and centring from the other folds."""
+    gaps = []
     scores = np.empty((len(labels) * len(options.grid), len(split.train)))
     for fold in np.unique(split.fold):
         held = split.fold == fold
-        scorer, _ = _fit(method, source, split.train[~held], labels[:, ~held], options)
+        scorer, fold_gaps = _fit(method, source, split.train[~held], labels[:, ~held], options)
         scores[:, held] = source.apply(scorer.scores, split.train[held], split.train[~held])
-    return scores
+        gaps.append(fold_gaps)
+    return scores, np.transpose(gaps)
 
 
 def _best(scores: Floats, positive: Bools, fold: Ints) -> int:

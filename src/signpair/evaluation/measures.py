@@ -1,0 +1,68 @@
+"""Measures of a ranking or of probabilities that scikit-learn does not have."""
+
+import numpy as np
+from sklearn.metrics import roc_auc_score, roc_curve
+
+from signpair.arrays import Bools, Floats, Ints
+
+BINS = 10
+
+
+def auc(positive: Bools, scores: Floats) -> float:
+    """NaN where a class is absent."""
+    return float(roc_auc_score(positive, scores)) if 0 < positive.sum() < len(positive) else np.nan
+
+
+def roc50(positive: Bools, scores: Floats) -> float:
+    """The area under the ROC curve up to the 50th false positive, scaled to a maximum of 1."""
+    false, true, _ = roc_curve(positive, scores)
+    end = min(50 / np.count_nonzero(~positive), 1.0)
+    inside = false <= end
+    heights = np.append(true[inside], np.interp(end, false, true))
+    return float(np.trapezoid(heights, np.append(false[inside], end)) / end)
+
+
+def true_positive_rates(positive: Bools, scores: Floats, false_positive_rates: Floats) -> Floats:
+    false, true, _ = roc_curve(positive, scores)
+    return np.interp(false_positive_rates, false, true)
+
+
+def fmax(positive: Bools, scores: Floats) -> float:
+    """CAFA's protein-centred F-measure at its best threshold. Rows are categories.
+
+    As in CAFA, only proteins with a true category count. Precision is averaged over those with a
+    prediction, and recall over all. Every distinct score is tried as the threshold.
+    """
+    annotated = positive.any(axis=0)
+    order = np.argsort(-scores[:, annotated], axis=0, kind="stable")
+    ranked = np.take_along_axis(scores[:, annotated], order, axis=0)
+    hits = np.take_along_axis(positive[:, annotated], order, axis=0).cumsum(axis=0)
+    predicted = np.arange(1, len(hits) + 1)[:, None]
+
+    descending = np.argsort(-ranked, axis=None, kind="stable")
+    ends_a_tie = np.append(np.diff(ranked.ravel()[descending]) < 0, True)
+
+    def total(per_protein: Floats) -> Floats:
+        """The sum over proteins at each threshold, from each protein's own steps."""
+        steps = np.diff(per_protein, axis=0, prepend=0).ravel()
+        sums: Floats = steps[descending].cumsum()[ends_a_tie]
+        return sums
+
+    precision = total(hits / predicted) / total(np.ones(hits.shape))
+    recall = total(hits / hits[-1]) / hits.shape[1]
+    return float(np.max(2 * precision * recall / np.maximum(precision + recall, 1e-300)))
+
+
+def reliability(positive: Bools, probabilities: Floats) -> tuple[Ints, Floats, Floats]:
+    """For each tenth of the probability scale: count, summed probability, and positives."""
+    bins = np.minimum((probabilities * BINS).astype(int), BINS - 1)
+    counts, expected, observed = (
+        np.bincount(bins, w, BINS) for w in (None, probabilities, positive)
+    )
+    return counts, expected, observed
+
+
+def calibration_error(positive: Bools, probabilities: Floats) -> float:
+    """The expected calibration error, over ten bins of equal width."""
+    _, expected, observed = reliability(positive, probabilities)
+    return float(np.abs(expected - observed).sum() / len(positive))

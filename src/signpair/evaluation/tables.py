@@ -1,0 +1,127 @@
+"""From the records of every trial to the tidy tables. docs/outputs.md describes each column."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import pandas as pd
+
+from signpair.evaluation.measures import BINS
+from signpair.evaluation.records import CURVE_POINTS
+from signpair.evaluation.significance import compare, holm
+from signpair.inputs.types import Category
+from signpair.variants import ENSEMBLE, Variant
+
+VARIANT = list(Variant._fields)
+KEYS = ["category", *VARIANT]
+MEASURES = ["average_precision", "roc50", "auc_with_hit", "auc_without_hit"]
+BASELINE = ["baseline", "baseline_source", "baseline_features"]
+TESTS = ["difference", "t", "p", "p_resampled"]
+
+
+def repeats_table(chosen: pd.DataFrame, tol: float) -> pd.DataFrame:
+    table = chosen[[*KEYS, "repeat", "lambda_n", "auc", *MEASURES, "gap"]]
+    return table.assign(converged=_converged(table["gap"], tol), inner_gap=chosen["inner_gap"])
+
+
+def roc_table(chosen: pd.DataFrame, categories: Sequence[Category], tol: float) -> pd.DataFrame:
+    table = _averages(chosen, KEYS, ["category"], tol)
+    facts = {c.key: (c.name, int(c.positive.sum()), int(c.labelled.sum())) for c in categories}
+    for offset, column in enumerate(["name", "positives", "labelled"]):
+        table.insert(len(KEYS) + offset, column, [facts[key][offset] for key in table["category"]])
+    return table.join(chosen.groupby(KEYS)[MEASURES].mean(), on=KEYS)
+
+
+def roc_by_lambda_table(path: pd.DataFrame, tol: float) -> pd.DataFrame:
+    """As in the paper's Table 2, the best is sought over both methods and every lambda."""
+    keys = [*KEYS, "lambda_n"]
+    if path.empty:
+        return pd.DataFrame(columns=[*keys, "auc_mean", "auc_sd", "p_vs_best", "gap", "converged"])
+    return _averages(path, keys, ["category", "source", "features"], tol)
+
+
+def ttest_table(chosen: pd.DataFrame, variants: Sequence[Variant]) -> pd.DataFrame:
+    """Holm's adjustment runs over the categories of each comparison."""
+    rows = []
+    for category, trials in chosen.groupby("category", sort=False):
+        aucs = {key: group["auc"].to_numpy() for key, group in trials.groupby(VARIANT)}
+        for ours, base in _comparisons(variants):
+            tests = compare(aucs[ours] - aucs[base], trials["test_to_train"].mean())
+            rows.append((category, *ours, base.method, base.source, base.features, *tests))
+    table = pd.DataFrame(rows, columns=[*KEYS, *BASELINE, *TESTS])
+    for column in ("p", "p_resampled"):
+        families = table.groupby([*VARIANT, *BASELINE])[column]
+        table[f"{column}_holm"] = families.transform(lambda p: holm(p.to_numpy()))
+    return table
+
+
+def summary_table(chosen: pd.DataFrame, across: pd.DataFrame) -> pd.DataFrame:
+    """Means over the categories. The standard deviation is that of the mean AUC between repeats."""
+    by_category = chosen.groupby(KEYS, sort=False)[["auc", *MEASURES]].mean()
+    table = by_category.groupby(VARIANT, sort=False).mean().rename(columns={"auc": "auc_mean"})
+    by_repeat = chosen.groupby([*VARIANT, "repeat"])["auc"].mean()
+    table.insert(1, "auc_sd", by_repeat.groupby(VARIANT).std())
+    return table.join(across.groupby(VARIANT)[["fmax", "share_with_hit"]].mean()).reset_index()
+
+
+def curves_table(chosen: pd.DataFrame) -> pd.DataFrame:
+    rows = [
+        (*key, false, true)
+        for key, curves in chosen.groupby(KEYS, sort=False)["curve"]
+        for false, true in zip(CURVE_POINTS, np.mean(list(curves), axis=0), strict=True)
+    ]
+    return pd.DataFrame(rows, columns=[*KEYS, "fpr", "tpr"])
+
+
+def calibration_table(calibration: pd.DataFrame) -> pd.DataFrame:
+    """Errors are means over the repeats. Calls are pooled, since one repeat may have few."""
+    errors, calls = ["ece", "brier", "brier_prior"], ["calls", "true_calls"]
+    groups = calibration.reindex(columns=["category", *errors, *calls, "positives"]).groupby(
+        "category", sort=False
+    )
+    counts = groups[[*calls, "positives"]].sum()
+    table = groups[errors].mean().join(counts[calls])
+    table["precision"] = counts["true_calls"] / counts["calls"]
+    table["recall"] = counts["true_calls"] / counts["positives"]
+    return table.reset_index()
+
+
+def reliability_table(calibration: pd.DataFrame) -> pd.DataFrame:
+    counts, expected, observed = sum(calibration.get("bins", []), np.zeros((3, BINS)))
+    table = pd.DataFrame({"bin_start": np.arange(len(counts)) / len(counts)})
+    table["predictions"] = counts.astype(int)
+    table["probability"] = expected / table["predictions"]
+    table["observed"] = observed / table["predictions"]
+    return table[counts > 0]
+
+
+def model_table(fits: pd.DataFrame, tol: float) -> pd.DataFrame:
+    table = fits[[*KEYS, "lambda_n", "gap"]].assign(converged=_converged(fits["gap"], tol))
+    return table.join(fits[["weight", "threshold"]])
+
+
+def _converged(gaps: "pd.Series[float]", tol: float) -> list[bool | None]:
+    return [None if np.isnan(gap) else bool(gap <= tol) for gap in gaps]
+
+
+def _averages(trials: pd.DataFrame, keys: list[str], rivals: list[str], tol: float) -> pd.DataFrame:
+    """AUC over the repeats, the paired test against the best of its rivals, and the worst gap."""
+    groups = trials.groupby(keys, sort=False)
+    table = groups["auc"].agg(auc_mean="mean", auc_sd="std").reset_index()
+    aucs = [values.to_numpy() for _, values in groups["auc"]]
+    best = table.groupby(rivals)["auc_mean"].transform("idxmax")
+    table["p_vs_best"] = [compare(own - aucs[i], 0).p for own, i in zip(aucs, best, strict=True)]
+    table["gap"] = groups["gap"].max().to_numpy()
+    return table.assign(converged=_converged(table["gap"], tol))
+
+
+def _comparisons(variants: Sequence[Variant]) -> Iterator[tuple[Variant, Variant]]:
+    """The paper's comparison, then the vote against the paper's method, then the ensemble."""
+    for ours in variants:
+        for base in variants:
+            methods, same_source = (ours.method, base.method), ours.source == base.source
+            if (
+                (methods == ("sign_constrained", "conventional") and ours[:2] == base[:2])
+                or (methods == ("vote", "sign_constrained") and same_source)
+                or ours == ENSEMBLE != base
+            ):
+                yield ours, base

@@ -1,0 +1,46 @@
+"""Alignment jobs. Their folder is named after the sequences and the scoring, and nothing else.
+
+So blocks survive a moved file, a new category or a renamed dataset, are shared between datasets,
+and can never be mistaken for those of other sequences.
+"""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+from signpair.files import StrPath, write_text
+from signpair.pipeline.freshness import digest
+from signpair.similarity.blocks import align_block, plan_blocks
+from signpair.similarity.matrix import merge_blocks, save_block
+from signpair.similarity.scoring import Scoring, lengths_of
+
+BLOCK_FORMAT = 1  # raise it when a block's layout or scores change
+TASK_FILE = "task.json"
+
+
+def stage_alignment(
+    sequences: Sequence[str], scoring: Scoring, folder: Path
+) -> tuple[str, list[tuple[int, int]]]:
+    """Write the task that the block jobs read. Returns its key and its blocks."""
+    task = {"format": BLOCK_FORMAT, "scoring": asdict(scoring), "table": scoring.table()}
+    key = digest(task := task | {"sequences": sequences})
+    if not (path := folder / key / TASK_FILE).exists():  # a newer date would realign
+        write_text(path, json.dumps(task))
+    return key, plan_blocks(lengths_of(sequences))
+
+
+def align(task_path: StrPath, engine: str, block_path: StrPath) -> None:
+    task = json.loads(Path(task_path).read_text())
+    block = align_block(task["sequences"], *_ranks(block_path), Scoring(**task["scoring"]), engine)
+    save_block(block_path, block)
+
+
+def merge(task_path: StrPath, block_paths: Sequence[StrPath], matrix_path: StrPath) -> None:
+    lengths = lengths_of(json.loads(Path(task_path).read_text())["sequences"])
+    merge_blocks({_ranks(path): path for path in block_paths}, lengths, matrix_path)
+
+
+def _ranks(block_path: StrPath) -> tuple[int, int]:
+    start, stop = Path(block_path).stem.split("-")
+    return int(start), int(stop)

@@ -1,0 +1,140 @@
+"""The config, checked against its closed schema and completed with defaults."""
+
+import math
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+import yaml
+from jsonschema import Draft202012Validator, ValidationError
+
+from signpair.bundle import SCHEMA
+from signpair.errors import InputError, suggest
+
+ALIGNED = "smith_waterman"
+_TYPE_WORDS = {
+    "array": "a list",
+    "boolean": "true or false",
+    "integer": "a whole number",
+    "number": "a number",
+    "object": "keys with values",
+    "string": "text",
+}
+_BOUND_WORDS = {
+    "minimum": "at least",
+    "maximum": "at most",
+    "exclusiveMinimum": "above",
+    "exclusiveMaximum": "below",
+}
+
+
+def check_config(config: Mapping[str, Any], origin: str = "config") -> dict[str, Any]:
+    """A completed copy in which every source is a mapping. All faults are reported at once."""
+    schema = yaml.safe_load(SCHEMA.read_text())
+    completed: dict[str, Any] = _complete(config, schema, schema["$defs"])
+    errors = Draft202012Validator(schema).iter_errors(completed)
+    faults = [f"{_place(error.absolute_path)}: {_explain(error)}" for error in errors]
+    if not faults:
+        for dataset in completed["datasets"]:
+            dataset["sources"] = [{"name": s} if s == ALIGNED else s for s in dataset["sources"]]
+        faults = list(_conflicts(completed))
+    if faults:
+        raise InputError("\n".join(f"{origin}, {fault}" for fault in faults))
+    return completed
+
+
+def slug(name: str) -> str:
+    """A name as a file name: inside its folder, and safe on any command line.
+
+    >>> slug("../E. coli K-12")
+    'E._coli_K-12'
+    """
+    return re.sub(r"[^A-Za-z0-9_.-]+", "_", name).strip("._-")[:100] or "unnamed"
+
+
+def is_aligned(dataset: Mapping[str, Any]) -> bool:
+    return any("matrix" not in source for source in dataset["sources"])
+
+
+def _complete(value: Any, schema: Mapping[str, Any], definitions: Mapping[str, Any]) -> Any:
+    """Fill in defaults, and undo what YAML does to `1e-3`. A key with no value counts as absent."""
+    schema = definitions[schema["$ref"].split("/")[-1]] if "$ref" in schema else schema
+    if isinstance(value, Mapping):
+        known = schema.get("properties", {})
+        defaults = {key: rule["default"] for key, rule in known.items() if "default" in rule}
+        given = {str(key): v for key, v in value.items() if v is not None or key not in known}
+        return {
+            k: _complete(v, known.get(k, {}), definitions) for k, v in (defaults | given).items()
+        }
+    if isinstance(value, list):
+        return [_complete(item, schema.get("items", {}), definitions) for item in value]
+    if schema.get("type") in ("number", "integer") and isinstance(value, str | float):
+        return _number(value)
+    spellings = {choice.casefold(): choice for choice in schema.get("enum", [])}
+    return spellings.get(value.casefold(), value) if isinstance(value, str) else value
+
+
+def _number(value: str | float) -> str | float:
+    with suppress(ValueError):
+        if math.isfinite(number := float(value)):
+            return int(number) if number.is_integer() else number
+    return str(value)
+
+
+def _place(path: Iterable[str | int]) -> str:
+    steps = (f"entry {step + 1}" if isinstance(step, int) else step for step in path)
+    return " > ".join(steps) or "top level"
+
+
+def _explain(error: ValidationError) -> str:
+    value: Any = error.instance
+    rule: Any = error.validator_value
+    match error.validator:
+        case "additionalProperties":
+            known = error.schema["properties"]  # type: ignore[index]
+            unknown = (key for key in value if key not in known)
+            return " ".join(f"unknown key {key!r}. {suggest(key, known)}" for key in unknown)
+        case "enum":
+            return f"{value!r} is not a choice here. {suggest(str(value), rule)}"
+        case "type":
+            return _wrong_type(value, [rule] if isinstance(rule, str) else rule)
+        case "required":
+            return f"{error.message}. Add it."
+        case "minItems" | "minLength":
+            return "this is empty. Fill it in, or remove the key."
+        case "uniqueItems":
+            return f"{value} repeats an entry. Give each once."
+    return f"{value!r} must be {_BOUND_WORDS[str(error.validator)]} {rule}."
+
+
+def _wrong_type(value: Any, types: Sequence[str]) -> str:
+    if "string" in types and not isinstance(value, list | dict | None):
+        return f'YAML did not read {value} as text. Put it in quotes as you mean it, like "01".'
+    return f"{value!r} must be {' or '.join(_TYPE_WORDS[name] for name in types)}."
+
+
+def _conflicts(config: Mapping[str, Any]) -> Iterator[str]:
+    yield from _name_clashes("datasets", [dataset["name"] for dataset in config["datasets"]])
+    for number, dataset in enumerate(config["datasets"]):
+        place = _place(["datasets", number])
+        matrices = [source["name"] for source in dataset["sources"] if "matrix" in source]
+        yield from _name_clashes(f"{place} > sources", [s["name"] for s in dataset["sources"]])
+        for name in matrices:
+            if slug(name).casefold() in (ALIGNED, "all"):
+                yield f"{place} > sources: the name {name!r} is reserved. Choose another."
+        if is_aligned(dataset) and "sequences" not in dataset:
+            yield f"{place}: add `sequences`, or give only ready matrices under `sources`."
+        if matrices and dataset["queries"]:
+            yield (
+                f"{place} > queries: the matrix {matrices[0]!r} has no scores for them. "
+                "Put them in the matrix, where proteins without a label get predictions."
+            )
+
+
+def _name_clashes(place: str, names: Sequence[str]) -> Iterator[str]:
+    seen: dict[str, str] = {}
+    for name in names:
+        if (file := slug(name).casefold()) in seen:
+            yield f"{place}: {seen[file]!r} and {name!r} would share a file name. Rename one."
+        seen[file] = name

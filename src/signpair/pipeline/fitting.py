@@ -1,0 +1,104 @@
+"""The stages between the matrix and the tables: splits, fits and the ensemble.
+
+A fit file holds a list with an Outcome for each cohort, or None where a cohort lacks that repeat.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from signpair.arrays import Ints
+from signpair.evaluation.cohorts import Cohort, form_cohorts
+from signpair.evaluation.families import find_families
+from signpair.evaluation.protocol import Outcome, run_ensemble, run_method
+from signpair.evaluation.source import Source
+from signpair.evaluation.splits import FINAL
+from signpair.files import StrPath
+from signpair.inputs.log import InputLog
+from signpair.models.method import Options
+from signpair.models.methods import METHODS
+from signpair.pipeline import store
+from signpair.pipeline.config import ALIGNED
+from signpair.similarity.scoring import Scoring
+from signpair.similarity.statistics import KarlinAltschul, karlin_altschul
+from signpair.solvers.problem import Settings
+
+
+@dataclass(frozen=True)
+class Design:
+    cohorts: list[Cohort]
+    order: list[str]  # the categories' keys, as in the config
+    lengths: Ints
+    statistics: KarlinAltschul | None  # of the aligned source
+    log: InputLog
+
+    def source(self, path: StrPath) -> Source:
+        aligned = Path(path).stem == ALIGNED
+        return Source.open(path, self.lengths, self.statistics if aligned else None)
+
+
+def draw_splits(
+    inputs_path: StrPath,
+    matrix_path: StrPath | None,
+    task: Mapping[str, Any],
+    design_path: StrPath,
+) -> None:
+    """With a matrix the split follows its families; without, each protein is its own."""
+    inputs, evaluation, log = store.load(inputs_path), task["evaluation"], InputLog()
+
+    def families(proteins: Ints) -> Ints:
+        if matrix_path is None:
+            return proteins
+        source = Source.open(matrix_path, inputs.lengths, None)
+        found = find_families(source, proteins, evaluation["homology_threshold"])
+        sizes = np.bincount(found)
+        reason = f"families among {len(found)} proteins; the largest has {sizes.max()}"
+        log.add("homology split", "read", reason, len(sizes))
+        return found
+
+    cohorts = form_cohorts(inputs.categories, evaluation, families, log)
+    order = [category.key for category in inputs.categories]
+    statistics = task["scoring"] and karlin_altschul(Scoring(**task["scoring"]))
+    store.save(Design(cohorts, order, inputs.lengths, statistics, log), design_path)
+
+
+def fit(
+    design_path: StrPath,
+    matrix_path: StrPath,
+    repeat: int,
+    task: Mapping[str, Any],
+    fit_path: StrPath,
+) -> None:
+    design: Design = store.load(design_path)
+    source = design.source(matrix_path)
+    solver = task["solver"]
+    settings = Settings(solver["tol"], solver["max_iter"], task["seed"])
+    options = Options(task["features"], task["grid"] or [np.nan], solver["name"], settings)
+
+    def run(cohort: Cohort) -> Outcome:
+        split = cohort.splits[repeat]
+        labels = cohort.labels(split.train)
+        outcome = run_method(METHODS[task["method"]], source, split, labels, options)
+        return outcome if repeat == FINAL else replace(outcome, scorer=None)
+
+    store.save([run(c) if repeat in c.splits else None for c in design.cohorts], fit_path)
+
+
+def combine(
+    design_path: StrPath,
+    member_paths: Sequence[StrPath],
+    repeat: int,
+    precision: float,
+    fit_path: StrPath,
+) -> None:
+    cohorts = store.load(design_path).cohorts
+    outcomes = [
+        run_ensemble(members, cohort.labels(cohort.splits[repeat].train), precision)
+        if repeat in cohort.splits
+        else None
+        for cohort, *members in zip(cohorts, *map(store.load, member_paths), strict=True)
+    ]
+    store.save(outcomes, fit_path)

@@ -1,0 +1,78 @@
+"""The stages before alignment: read and check every input."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from signpair.arrays import Ints
+from signpair.errors import InputError
+from signpair.evaluation.cohorts import large_enough, least_of_each_class
+from signpair.files import StrPath, write_text
+from signpair.inputs.dataset import read_dataset
+from signpair.inputs.log import InputLog
+from signpair.inputs.matrix import copy_matrix
+from signpair.inputs.types import Category, Proteins
+from signpair.pipeline import store
+from signpair.pipeline.job import tell
+from signpair.pipeline.limits import excess
+from signpair.similarity.scoring import lengths_of
+from signpair.variants import Traits
+
+
+@dataclass(frozen=True)
+class Inputs:
+    proteins: Proteins
+    categories: list[Category]
+    log: InputLog
+
+    @property
+    def lengths(self) -> Ints:
+        return lengths_of(self.proteins.sequences or [""] * len(self.proteins.ids))
+
+
+@dataclass(frozen=True)
+class ImportedMatrix:
+    name: str
+    traits: Traits
+    log: InputLog
+
+
+def read_inputs(task: Mapping[str, Any], inputs_path: StrPath, ids_path: StrPath) -> None:
+    spec, folds, log = task["spec"], task["folds"], InputLog()
+    least = max(spec.get("min_positives", 0), least_of_each_class(folds))
+    proteins, categories = read_dataset(spec, log, min_positives=least, **_file_options(task))
+    inputs = Inputs(proteins, large_enough(categories, folds, log), log)
+    lengths = dict(zip(proteins.ids, inputs.lengths.tolist(), strict=True))
+    if fault := excess(lengths, task["limits"]):
+        raise InputError(f"Dataset {spec['name']!r} {fault}")
+    store.save(inputs, inputs_path)
+    write_text(ids_path, "".join(f"{name}\n" for name in proteins.ids))
+    _announce(spec["name"], inputs)
+
+
+def import_matrix(
+    task: Mapping[str, Any], ids_path: StrPath, matrix_path: StrPath, facts_path: StrPath
+) -> None:
+    log, ids = InputLog(), Path(ids_path).read_text(encoding="utf-8").split("\n")[:-1]
+    facts = copy_matrix(task["source"], ids, Path(matrix_path), log, **_file_options(task))
+    traits = Traits(not facts.has_negatives, facts.has_positive_diagonal, evalues=False)
+    store.save(ImportedMatrix(task["source"]["name"], traits, log), facts_path)
+
+
+def max_unpacked_bytes(limits: Mapping[str, float]) -> int:
+    return int(limits["unpacked_gb"] * 1e9)
+
+
+def _file_options(task: Mapping[str, Any]) -> dict[str, Any]:
+    limit = max_unpacked_bytes(task["limits"])
+    return {"cache": Path(task["downloads"]), "max_unpacked_bytes": limit}
+
+
+def _announce(name: str, inputs: Inputs) -> None:
+    """Say now, and not after hours of alignment, what a user may want to stop the run for."""
+    tell(f"{name}: {len(inputs.lengths):,} proteins, {len(inputs.categories):,} categories")
+    for entry in inputs.log.entries:
+        if entry.action == "warning" or entry.file == "categories":
+            examples = ", ".join(entry.examples)
+            tell(f"  {entry.action}, {entry.file}: {entry.reason} ({entry.count}: {examples})")

@@ -1,0 +1,67 @@
+def annotation_task(wildcards):
+    dataset = DATASETS[wildcards.dataset]
+    return {
+        "sources": [source["name"] for source in dataset["sources"]],
+        "queries": dataset["queries"],
+        "translate": dataset.get("translate", False),
+        "downloads": DOWNLOADS,
+    }
+
+
+def annotation_needs(wildcards):
+    return size(wildcards).annotation(file_bytes(DATASETS[wildcards.dataset]["queries"]))
+
+
+rule save_model:
+    """Pack the fits on all labelled proteins into one file."""
+    input:
+        plan=rules.plan.output[0],
+        inputs=rules.read_inputs.output.inputs,
+        design=rules.split.output[0],
+        members=lambda wildcards: member_fits(wildcards, FINAL),
+        ensemble=fit_file(ENSEMBLE, FINAL),
+    output:
+        model="results/{dataset}/model.signpair",
+        table=table("model"),
+    log:
+        f"{LOGS}/save_model.log",
+    conda:
+        "../../envs/signpair.yaml"
+    threads: 1
+    resources:
+        mem_mb=memory(summary_needs),
+        runtime=minutes(summary_needs),
+    params:
+        task={
+            "scoring": SCORING,
+            "settings": {key: SETTINGS[key] for key in ("solver", "evaluation")} | SETTINGS["prediction"],
+            "code": code_digest("outputs"),
+        },
+    script:
+        "../scripts/save_model.py"
+
+
+rule predict:
+    """Annotate the unlabelled proteins and the queries."""
+    input:
+        model=rules.save_model.output.model,
+        inputs=rules.read_inputs.output.inputs,
+        design=rules.split.output[0],
+        matrices=lambda wildcards: list(map(matrix, sources(wildcards))),
+    output:
+        predictions="results/{dataset}/predictions.tsv",
+        account=f"{WORK}/queries.pickle",
+    log:
+        f"{LOGS}/predict.log",
+    benchmark:
+        f"{LOGS}/predict.benchmark.tsv"
+    conda:
+        "../../envs/signpair.yaml"
+    threads: lambda wildcards: 16 if DATASETS[wildcards.dataset]["queries"] else 1
+    resources:
+        mem_mb=memory(annotation_needs),
+        runtime=minutes(annotation_needs),
+    params:
+        task=annotation_task,
+    script:
+        "../scripts/predict.py"

@@ -1,0 +1,13 @@
+from signpair.pipeline import store
+from signpair.pipeline.job import logged
+from signpair.pipeline.plan_file import read_plan
+from signpair.pipeline.summarising import write_tables
+
+with logged(snakemake.log[0]):
+    files = snakemake.input
+    design = store.load(files.design)
+    fits = dict(zip(read_plan(files.plan).trials, files.fits, strict=True))
+    aligned = design.source(files.matrix[0]) if files.matrix else None
+    write_tables(
+        design, fits, aligned, snakemake.params.task["tol"], dict(snakemake.output.items())
+    )
