@@ -42,16 +42,16 @@ class Vote(Transfer):
         scores: Floats = logit(shares)
         return scores
 
-    def contributions(self, block: Similarities, output: int) -> tuple[float, Floats]:
+    def contributions(self, block: Similarities) -> tuple[Floats, Floats]:
         """Each hit's pull on the share, times the log-odds gained for each unit of share."""
-        prior, weights = self._priors()[output], _weights(block)
-        totals = weights.sum(axis=1, keepdims=True) + PRIOR_WEIGHT
-        pulls = weights * (self.labels[output] - prior) / totals
-        shifts = pulls.sum(axis=1, keepdims=True)
-        tangent = np.full_like(shifts, 1 / (prior * (1 - prior)))
-        gained = logit(prior + shifts) - logit(prior)
-        rates = np.divide(gained, shifts, out=tangent, where=np.abs(shifts) > 1e-9)
-        return float(logit(prior)), pulls * rates
+        priors, weights = self._priors()[:, None, None], _weights(block)
+        votes = weights / (weights.sum(axis=1, keepdims=True) + PRIOR_WEIGHT)
+        pulls = (self.labels[:, None] - priors) * votes
+        shifts = pulls.sum(axis=2, keepdims=True)
+        tangents = np.ones_like(shifts) / (priors * (1 - priors))
+        gained = logit(priors + shifts) - logit(priors)
+        pulls *= np.divide(gained, shifts, out=tangents, where=np.abs(shifts) > 1e-9)
+        return logit(priors.ravel()), pulls
 
     def _priors(self) -> Floats:
         half = 0.5 / self.labels.shape[1]  # keeps the log-odds finite in a fold with one class
@@ -70,7 +70,8 @@ class BestHit(Transfer):
 
 
 def _weights(block: Similarities) -> Floats:
-    return np.maximum(-block.log_evalues() - NOISE_FLOOR, 0)
+    weights: Floats = np.maximum(-block.log_evalues() - NOISE_FLOOR, 0)
+    return weights
 
 
 def _best(scores: Floats, among: Bools) -> Floats:

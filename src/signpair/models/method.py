@@ -27,8 +27,11 @@ class Scorer(Protocol):
 
 
 class Explainable(Scorer, Protocol):
-    def contributions(self, block: Similarities, output: int) -> tuple[float, Floats]:
-        """A constant and a part for each training protein, which add up to each row's score."""
+    def contributions(self, block: Similarities) -> tuple[Floats, Floats]:
+        """Constants by output, and parts by output, protein and training protein.
+
+        A protein's parts and the constant add up to its score.
+        """
 
 
 class Fitted(NamedTuple):

@@ -27,8 +27,8 @@ class PairwiseSVM:
     def select(self, outputs: Ints) -> Self:
         return replace(self, weights=self.weights[outputs])
 
-    def contributions(self, block: Similarities, output: int) -> tuple[float, Floats]:
-        return 0.0, self._features(block) * self.weights[output]
+    def contributions(self, block: Similarities) -> tuple[Floats, Floats]:
+        return np.zeros(len(self.weights)), self.weights[:, None] * self._features(block)
 
     def _features(self, block: Similarities) -> Floats:
         cosine = self.feature_map.name == "cosine"

@@ -1,0 +1,86 @@
+"""The `signpair` command. Each subcommand imports what it needs, so that --help is instant."""
+
+import argparse
+import os
+import shlex
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from signpair import __version__
+from signpair.errors import InputError
+
+# As a shell reports a program that SIGINT or SIGPIPE ended.
+INTERRUPTED, PIPE_CLOSED = 130, 141
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = _parser().parse_args(argv)
+    try:
+        arguments.run(arguments)
+    except BrokenPipeError:
+        # Python flushes standard output as it exits, and would complain again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return PIPE_CLOSED
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except (InputError, OSError) as error:
+        print(f"signpair: error: {_message(error)}", file=sys.stderr)
+        return 1
+    return 0
+
+
+def _message(error: Exception) -> str:
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}"
+    return str(error)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="signpair", description="Predict protein function from sequence similarity."
+    )
+    parser.add_argument("--version", action="version", version=f"signpair {__version__}")
+    commands = parser.add_subparsers(title="commands", required=True)
+    for name, summary, declare in (
+        ("init", "make a folder in which the workflow runs", _declare_init),
+        ("predict", "annotate proteins with a saved model", _declare_predict),
+    ):
+        declare(commands.add_parser(name, help=summary, description=f"{summary.capitalize()}."))
+    return parser
+
+
+def _declare_init(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("folder", metavar="DIR", type=Path, help="made if it does not exist")
+    parser.set_defaults(run=_init)
+
+
+def _declare_predict(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("model", metavar="MODEL", type=Path, help="the workflow's model.signpair")
+    add("fasta", metavar="FASTA", type=Path, help="proteins, plain or packed; - for standard input")
+    add("-o", "--output", metavar="FILE", type=Path, default="-", help="default: standard output")
+    add("--format", choices=["tsv", "cafa"], default="tsv", help="default: tsv")
+    add("--threads", metavar="N", type=_at_least_one, default=1, help="default: 1")
+    parser.set_defaults(run=_predict)
+
+
+def _at_least_one(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number of 1 or more")
+    return int(text)
+
+
+def _init(arguments: argparse.Namespace) -> None:
+    from signpair.bundle import init_folder
+
+    init_folder(arguments.folder)
+    print(f"Ready. Now run:\n\n  cd {shlex.quote(str(arguments.folder))} && snakemake --cores all")
+
+
+def _predict(arguments: argparse.Namespace) -> None:
+    from signpair.prediction.command import predict_file
+
+    predict_file(
+        arguments.model, arguments.fasta, arguments.output, arguments.format, arguments.threads
+    )

@@ -1,0 +1,1 @@
+"""The saved model, annotation and evidence."""

@@ -1,0 +1,68 @@
+"""What `signpair predict` does."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, nullcontext
+from itertools import chain
+from pathlib import Path
+from typing import BinaryIO
+
+from signpair.errors import InputError
+from signpair.files import atomic_write
+from signpair.inputs.fasta import stream_fasta
+from signpair.inputs.log import InputLog
+from signpair.prediction.annotate import query_tasks, run_tasks
+from signpair.prediction.evidence import Prediction
+from signpair.prediction.formats import cafa_lines, is_term, tsv_lines
+from signpair.prediction.model import Model
+from signpair.prediction.model_file import load_model
+
+STANDARD_OUTPUT = Path("-")
+FORMATS: dict[str, Callable[[Iterable[Prediction]], Iterator[str]]] = {
+    "tsv": tsv_lines,
+    "cafa": cafa_lines,
+}
+
+
+def predict_file(model_path: Path, fasta: Path, output: Path, form: str, threads: int) -> None:
+    model, log = load_model(model_path), InputLog()
+    _protect_inputs(output, [model_path, fasta])
+    if form == "cafa":
+        _check_terms(model, model_path, log)
+    records = stream_fasta(fasta, log)
+    first = next(records)  # so that the wrong file fails before there is any output
+    tasks = query_tasks(model, chain([first], records), "auto")
+    with _opened(output) as stream:
+        stream.writelines(map(str.encode, FORMATS[form](run_tasks(tasks, threads))))
+        stream.flush()
+    _report(log)
+
+
+def _protect_inputs(output: Path, inputs: Iterable[Path]) -> None:
+    if output.is_file() and any(path.exists() and output.samefile(path) for path in inputs):
+        raise InputError(f"{output} is an input and would be overwritten. Give -o another name.")
+
+
+def _check_terms(model: Model, path: Path, log: InputLog) -> None:
+    others = [target.key for target in model.targets if not is_term(target.key)]
+    if len(others) == len(model.targets):
+        raise InputError(
+            f"{path}: CAFA format needs ontology terms such as GO:0007049, but the categories have "
+            f"names such as {others[0]!r}. Use --format tsv."
+        )
+    log.add(path, "skipped", "categories that are not ontology terms", len(others), others)
+
+
+def _opened(output: Path) -> AbstractContextManager[BinaryIO]:
+    if output == STANDARD_OUTPUT:
+        return nullcontext(sys.stdout.buffer)
+    if output.exists() and not output.is_file():
+        return output.open("wb")  # a pipe or a device must not be replaced
+    return atomic_write(output.resolve())
+
+
+def _report(log: InputLog) -> None:
+    for entry in log.entries:
+        examples = f", as in {', '.join(entry.examples)}" if entry.examples else ""
+        message = f"{entry.file}: {entry.action}: {entry.reason} ({entry.count}{examples})"
+        print(message, file=sys.stderr)
