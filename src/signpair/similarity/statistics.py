@@ -1,8 +1,21 @@
-"""Karlin-Altschul statistics: bit scores and E-values of local alignment scores."""
+"""Karlin-Altschul statistics: the constants that turn a local alignment score into an E-value."""
 
+import math
 from dataclasses import dataclass
 
+import numpy as np
+
+from signpair.arrays import Ints
+from signpair.similarity.ncbi_constants import BACKGROUND, GAPPED
+from signpair.similarity.scores import smith_waterman
 from signpair.similarity.scoring import Scoring
+
+LENGTH = 1000  # of a random protein; shorter ones bias lambda upwards
+PILOT_PROTEINS, PROTEINS = 20, 90  # on each side of a comparison
+
+# Chance scores must grow as the logarithm of the length. Where gaps are too cheap they grow in
+# proportion to it, and on the border as its cube root.
+BORDER_EXPONENT = 1 / 3
 
 
 @dataclass(frozen=True)
@@ -14,5 +27,40 @@ class KarlinAltschul:
 
 
 def karlin_altschul(scoring: Scoring) -> KarlinAltschul | None:
-    """The constants of a scoring scheme, or None if it has no E-values."""
-    return KarlinAltschul(0.267, 0.041) if scoring == Scoring() else None
+    """The constants of a scoring scheme, or None if it has no E-values.
+
+    >>> karlin_altschul(Scoring("BLOSUM62", 11, 1))
+    KarlinAltschul(lam=0.267, k=0.041)
+    """
+    published = GAPPED.get(scoring.matrix.upper(), {}).get((scoring.gap_open, scoring.gap_extend))
+    return KarlinAltschul(*published) if published else simulate(scoring)
+
+
+def simulate(scoring: Scoring) -> KarlinAltschul | None:
+    """Fit the extreme value law to the scores of random proteins, always the same ones."""
+    from scipy.stats import gumbel_r  # slow to load, and seldom needed
+
+    if _growth_exponent(scoring) >= BORDER_EXPONENT:
+        return None
+    # A whole score S stands for the interval from S to S + 1.
+    mode, spread = gumbel_r.fit(_chance_scores(scoring, PROTEINS, LENGTH) + 0.5)
+    return KarlinAltschul(_rounded(1 / spread), _rounded(math.exp(mode / spread) / LENGTH**2))
+
+
+def _growth_exponent(scoring: Scoring) -> float:
+    short, long = (_chance_scores(scoring, PILOT_PROTEINS, n) for n in (LENGTH // 4, LENGTH))
+    return math.log(long.mean() / short.mean(), 4)
+
+
+def _chance_scores(scoring: Scoring, proteins: int, length: int) -> Ints:
+    # The old generator, because numpy promises never to change its stream.
+    residues = np.random.RandomState(0).choice(
+        list(BACKGROUND), (2, proteins, length), p=list(BACKGROUND.values())
+    )
+    queries, references = (map("".join, side.tolist()) for side in residues)
+    return smith_waterman(queries, references, **vars(scoring)).ravel()
+
+
+def _rounded(constant: float) -> float:
+    """So that the last bits of a fit, which vary between machines, do not reach the results."""
+    return float(f"{constant:.4g}")
