@@ -1,0 +1,159 @@
+import gzip
+import io
+import os
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from cafaeval.evaluation import cafa_eval
+from trained import FORMAT_1, READY_MEMBER, made_up_proteins, read_rows, train, write_fasta
+
+from signpair import __version__
+from signpair.cli import main
+from signpair.prediction.model_file import load_model, save_model
+
+MODEL, QUERIES = FORMAT_1 / "model.signpair", FORMAT_1 / "queries.fasta"
+PROGRAM = Path(sys.executable).with_name("signpair")
+
+
+@pytest.fixture
+def run(capsys):
+    def run(*arguments):
+        try:
+            code = main([str(argument) for argument in arguments])
+        except SystemExit as stop:
+            code = stop.code
+        return code, *capsys.readouterr()
+
+    return run
+
+
+def test_the_command_gives_the_workflows_rows(run, tmp_path):
+    dataset = train(tmp_path)
+    unlabelled = dataset.write(tmp_path / "predictions.tsv")[-8 * 4 :]
+    save_model(dataset.model, tmp_path / "model")
+    proteins = zip(dataset.proteins.ids[-8:], dataset.proteins.sequences[-8:], strict=True)
+    fasta = write_fasta(tmp_path / "queries.fasta", dict(proteins))
+    code, out, err = run("predict", tmp_path / "model", fasta, "--threads", 2)
+    assert (code, read_rows(out)) == (0, unlabelled)
+    assert "8 proteins" in err
+
+
+def test_packed_standard_input_and_an_output_file(run, tmp_path, monkeypatch):
+    _, expected, _ = run("predict", MODEL, QUERIES)
+    packed = io.BytesIO(gzip.compress(QUERIES.read_bytes()))
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(packed))
+    code, out, err = run("predict", MODEL, "-", "-o", tmp_path / "new" / "out.tsv")
+    assert (code, out, (tmp_path / "new" / "out.tsv").read_text()) == (0, "", expected)
+    assert "standard input: skipped: empty sequence (1, as in empty)" in err
+
+
+def test_cafaeval_accepts_the_cafa_format(run, tmp_path):
+    proteins, terms = made_up_proteins(), ["GO:0007049", "GO:0006412"]
+    fasta = write_fasta(
+        tmp_path / "queries.fasta", {f"P{i}": proteins.sequences[i] for i in (56, 59)}
+    )
+    obo, truth, output = tmp_path / "go.obo", tmp_path / "truth.tsv", tmp_path / "runs" / "out.tsv"
+    obo.write_text("".join(f"[Term]\nid: {term}\nnamespace: process\n\n" for term in terms))
+    truth.write_text(f"P56\t{terms[0]}\nP59\t{terms[1]}\n")
+    code, _, err = run("predict", MODEL, fasta, "--format", "cafa", "-o", output)
+    assert code == 0
+    assert "not ontology terms (1, as in protein fate)" in err
+    _, best = cafa_eval(obo, str(output.parent), truth, n_cpu=1)
+    assert best["f"][["f", "cov"]].to_numpy().tolist() == [[1, 1]]
+
+
+def test_cafa_scores_are_the_rounded_probabilities_of_scored_proteins(run):
+    rows = read_rows(run("predict", MODEL, QUERIES)[1])
+    expected = [
+        f"{row['protein']}\t{row['category']}\t{float(row['probability']):.3f}"
+        for row in rows
+        if row["category"].startswith("GO:") and float(row["probability"] or 0) >= 0.0005
+    ]
+    assert run("predict", MODEL, QUERIES, "--format", "cafa")[1].splitlines() == expected
+
+
+def test_cafa_format_needs_an_ontology_term(run, tmp_path):
+    model = load_model(MODEL)
+    panel = model.panels[0]
+    named = [target._replace(key=target.name) for target in panel.targets]
+    save_model(replace(model, panels=[replace(panel, targets=named)]), tmp_path / "model")
+    code, out, err = run("predict", tmp_path / "model", QUERIES, "--format", "cafa")
+    assert (code, out) == (1, "")
+    assert "names such as 'cell cycle'" in err
+
+
+def test_a_model_of_a_ready_matrix_is_refused(run, tmp_path):
+    save_model(train(tmp_path, [READY_MEMBER]).model, tmp_path / "model")
+    code, out, err = run("predict", tmp_path / "model", QUERIES)
+    assert (code, out) == (1, "")
+    assert "'mine' is a ready matrix" in err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["absent", QUERIES], "absent: No such file"),
+        ([MODEL, "absent"], "absent: cannot be read"),
+        ([QUERIES, MODEL], "is not a signpair model"),
+        ([MODEL, FORMAT_1 / "expected.tsv"], "looks like a table"),
+        ([MODEL, QUERIES, "-o", FORMAT_1], "Is a directory"),
+    ],
+)
+def test_a_fault_is_one_line(run, arguments, message):
+    code, out, err = run("predict", *arguments)
+    assert (code, out, err.count("\n")) == (1, "", 1)
+    assert message in err
+
+
+@pytest.mark.parametrize("arguments", [[], ["predict", MODEL, QUERIES, "--threads", "0"]])
+def test_wrong_usage(run, arguments):
+    code, _, err = run(*arguments)
+    assert (code, err[:6]) == (2, "usage:")
+
+
+def test_a_failure_leaves_the_old_output(run, tmp_path):
+    proteins = {f"good{i}": "MKWV" for i in range(40)} | {"bad": "MK?V"}
+    fasta, output = write_fasta(tmp_path / "queries.fasta", proteins), tmp_path / "out.tsv"
+    output.write_text("old")
+    assert run("predict", MODEL, fasta, "-o", output)[0] == 1
+    assert (output.read_text(), set(tmp_path.iterdir())) == ("old", {fasta, output})
+
+
+def test_an_input_is_never_overwritten(run, tmp_path):
+    fasta = write_fasta(tmp_path / "queries.fasta", {"query": "MKWV"})
+    assert run("predict", MODEL, fasta, "-o", fasta)[0] == 1
+    assert fasta.read_text() == ">query\nMKWV\n"
+
+
+def test_a_named_pipe_is_written_to_and_not_replaced(run, tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    with os.fdopen(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK)) as reader:
+        run("predict", MODEL, QUERIES, "--format", "cafa", "-o", pipe)
+        assert reader.read() == run("predict", MODEL, QUERIES, "--format", "cafa")[1]
+
+
+def test_a_closed_pipe_ends_the_program_quietly():
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([PROGRAM, "predict", MODEL, QUERIES], text=True, **pipes) as process:
+        process.stdout.close()
+        said = process.stderr.read().splitlines()
+    assert process.returncode == 141
+    assert [line for line in said if line and not line.startswith("Annotated")] == []
+
+
+def test_version(run):
+    assert run("--version") == (0, f"signpair {__version__}\n", "")
+
+
+def test_the_start_loads_nothing_heavy():
+    script = "import sys, signpair.cli; print('numpy' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False\n"
+
+
+def test_init_makes_a_folder_and_names_the_next_command(run, tmp_path):
+    code, out, _ = run("init", folder := tmp_path / "my work")
+    assert (code, (folder / "Snakefile").is_file()) == (0, True)
+    assert f"cd '{folder}' && snakemake" in out
