@@ -131,6 +131,12 @@ class SignConstrainedClassifier(ClassifierMixin, SignConstrainedModel):  # type:
         self.warm_start = warm_start
         self.random_state = random_state
 
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        # A hyperplane through the origin cannot favour one class everywhere, whatever its weight.
+        tags.classifier_tags.poor_score = not self.fit_intercept
+        return tags
+
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Fit to an array, DataFrame or sparse matrix X and its labels y."""
         self._validate_params()
@@ -309,8 +315,9 @@ class SignConstrainedRegressor(RegressorMixin, SignConstrainedModel):  # type: i
 
 def class_labels(y: Any) -> tuple[Any, Ints]:
     """The sorted classes, and each row's place among them."""
-    check_classification_targets(y)
-    classes = np.unique(y)
+    if y.dtype == object or len(classes := np.unique(y)) > 2:
+        check_classification_targets(y)  # slow, and any two numbers make fine labels
+        classes = np.unique(y)
     if len(classes) < 2:
         raise InputError(f"y has only one class, {classes.tolist()[0]!r}, but needs two or more.")
     return classes, np.searchsorted(classes, y)

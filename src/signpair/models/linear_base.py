@@ -61,7 +61,7 @@ class SignConstrainedModel(BaseEstimator):  # type: ignore[misc]  # scikit-learn
 
     def _solve(self, solve: Solver, problems: list[Problem]) -> tuple[Floats, Floats]:
         """Solve, record how it went, and return the weights and intercepts, a row an output."""
-        seed = int(check_random_state(self.random_state).randint(2**31 - 1))
+        seed = _seed(self.random_state)
         settings = Settings(float(self.tol), int(self.max_iter), seed, int(self.batch_size))
         earlier = getattr(self, "_solved", {}) if self.warm_start else {}
         keys = [_warm_start_key(problem) for problem in problems]
@@ -92,6 +92,12 @@ class SignConstrainedModel(BaseEstimator):  # type: ignore[misc]  # scikit-learn
         X = validate_data(self, X, reset=False, **MATRIX)
         columns = [scores(as_rows(X), X.shape[0], w) for w in np.atleast_2d(self.coef_)]
         return np.asarray(np.column_stack(columns) + self.intercept_)
+
+
+def _seed(random_state: Any) -> int:
+    if isinstance(random_state, Integral):
+        return int(random_state)
+    return int(check_random_state(random_state).randint(2**31 - 1))
 
 
 def _warm_start_key(problem: Problem) -> tuple[object, ...]:

@@ -24,6 +24,7 @@ from signpair.solvers.rows import (
     dot,
     squared_norms,
 )
+from signpair.solvers.sdca import passes_in
 
 # A step stays an ascent under any larger curvature, and an empty row needs one above zero.
 LEAST_CURVATURE = 1e-12
@@ -42,8 +43,9 @@ def solve(problem: Problem, settings: Settings, start: Solution | None = None) -
     w = project(v, problem.signs)
     rng = np.random.default_rng(settings.seed)
     history = []
-    for _ in range(settings.max_iter):
-        _ascend(rows, labels, problem.signs, loss, reach, curvature, rng.permutation(n), p, v, w)
+    for iteration in range(1, settings.max_iter + 1):
+        order = rng.permuted(np.tile(np.arange(n), (passes_in(iteration, n), 1)), axis=1).ravel()
+        _ascend(rows, labels, problem.signs, loss, reach, curvature, order, p, v, w)
         s = scores_of(problem, w)
         gap = float(problem.weights @ _gaps(loss, labels, s, p)) / n
         history.append(Progress(objective_from_scores(problem, w, s), gap))

@@ -95,7 +95,8 @@ def _step(rows: Rows, batch: Ints, pulls: Floats, rate: float, signs: Ints, w: F
     """Add the batch's rows to w, then correct the signs. Returns the change in |w|^2."""
     change = 0.0
     for place, i in enumerate(batch):
-        if (factor := rate * pulls[place]) != 0.0:
+        factor = rate * pulls[place]
+        if factor != 0.0:
             values, columns = row(rows, i)
             for k in range(len(values)):
                 h, move = column(columns, k), factor * values[k]

@@ -7,15 +7,15 @@
 numba compiles such a loop once for each kind of matrix, and the dense one vectorises.
 """
 
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
-from numba import types
+from numba import njit, types
 from numba.extending import overload
 from scipy import sparse
 
 from signpair.arrays import Floats, Ints
-from signpair.jit import compiled
+from signpair.jit import OPTIONS, Function, compiled
 
 Rows = Any  # a C-ordered array, or CSR's (data, indices, indptr)
 
@@ -23,8 +23,16 @@ Rows = Any  # a C-ordered array, or CSR's (data, indices, indptr)
 def as_rows(X: Any) -> Rows:
     """A view that compiled code can take. Unsigned indices spare it the check for negative ones."""
     if not sparse.issparse(X):
-        return X
-    return X.data, X.indices.view(f"u{X.indices.itemsize}"), X.indptr
+        return _read_only(X)
+    indices = X.indices.view(f"u{X.indices.itemsize}")
+    return _read_only(X.data), _read_only(indices), _read_only(X.indptr)
+
+
+def _read_only(array: Any) -> Any:
+    """pandas and joblib hand out read-only arrays, for which numba would compile all over again."""
+    view = array.view()
+    view.flags.writeable = False
+    return view
 
 
 def row(rows: Rows, i: int) -> tuple[Floats, Any]:
@@ -54,6 +62,11 @@ def _column(columns, k):  # type: ignore[no-untyped-def]
     return lambda columns, k: columns[k]
 
 
+def _inlined(function: Function) -> Function:
+    """For the work on one row. On a short row, a call's reference counting would rival it."""
+    return cast(Function, njit(inline="always", **OPTIONS)(function))
+
+
 @compiled
 def squared_norms(rows: Rows, n: int) -> Floats:
     norms = np.empty(n)
@@ -66,7 +79,7 @@ def squared_norms(rows: Rows, n: int) -> Floats:
     return norms
 
 
-@compiled
+@_inlined
 def dot(rows: Rows, i: int, w: Floats) -> float:
     """<x_i, w>"""
     values, columns = row(rows, i)
@@ -76,7 +89,7 @@ def dot(rows: Rows, i: int, w: Floats) -> float:
     return total
 
 
-@compiled
+@_inlined
 def add_row(rows: Rows, i: int, factor: float, v: Floats) -> None:
     """v += factor x_i"""
     values, columns = row(rows, i)
@@ -84,7 +97,7 @@ def add_row(rows: Rows, i: int, factor: float, v: Floats) -> None:
         v[column(columns, k)] += factor * values[k]
 
 
-@compiled
+@_inlined
 def add_row_and_project(
     rows: Rows, i: int, factor: float, v: Floats, signs: Ints, w: Floats
 ) -> None:

@@ -4,8 +4,9 @@ Along one coordinate the dual is piecewise quadratic, and a step goes to its exa
 (Nakajima et al.). The log loss is not quadratic, so it takes Kato's step, which bounds the
 regulariser by one parabola. Without constraints the two steps are the same.
 
-An iteration is n steps among the rows that can move, then one pass that measures the gap and finds
-those rows anew.
+An iteration is about n steps, in shuffled sweeps over the rows that can move. Then one pass
+measures the gap and finds those rows anew. It does so at an average of the iteration's weights,
+which is nearer the optimum than the last of them.
 """
 
 from typing import NamedTuple
@@ -38,6 +39,10 @@ from signpair.solvers.rows import (
 
 # A step stays an ascent under any larger curvature, and an empty row needs one above zero.
 LEAST_CURVATURE = 1e-100
+SHORT_PASS = 2048  # rows
+SNAPSHOTS = 16  # of the weights, in the average of an iteration
+
+Scratch = tuple[Floats, Floats, Ints]  # room for one row's part of v, its direction and its signs
 
 
 class State(NamedTuple):
@@ -55,15 +60,22 @@ def solve(problem: Problem, settings: Settings, start: Solution | None = None) -
     rows, loss, n = as_rows(problem.X), loss_of(problem), len(problem.targets)
     state = _initial_state(problem, start)
     rng = np.random.default_rng(settings.seed)
-    active = np.arange(n)
+    active: Ints = np.arange(n)
     history = []
-    for _ in range(settings.max_iter):
-        _ascend(rows, loss, state, active, rng.integers(2**63, dtype=np.uint64))
-        risk, gap, active = _certify(rows, loss, state, problem.weights)
-        history.append(Progress(problem.lam / 2 * float(state.w @ state.w) + risk, gap))
+    for iteration in range(1, settings.max_iter + 1):
+        budget, seed = n * passes_in(iteration, n), rng.bit_generator.random_raw() >> 1
+        w = _ascend(rows, loss, state, active, budget, seed)
+        risk, gap, active = _measure_rows(rows, loss, problem.targets, problem.weights, state.b, w)
+        gap += problem.lam * _penalty_gap(state, w)
+        history.append(Progress(problem.lam / 2 * float(w @ w) + risk, gap))
         if gap <= settings.tol:
             break
-    return Solution(state.w, problem.weights * state.b, gap, len(history), history)
+    return Solution(w, problem.weights * state.b, gap, len(history), history)
+
+
+def passes_in(iteration: int, n: int) -> int:
+    """One, unless rows are few. Then a pass is cheaper than a gap, and many more are needed."""
+    return min(iteration, max(SHORT_PASS // n, 1))
 
 
 def _initial_state(problem: Problem, start: Solution | None) -> State:
@@ -74,38 +86,56 @@ def _initial_state(problem: Problem, start: Solution | None) -> State:
         np.divide(start.dual, problem.weights, out=b, where=problem.weights > 0)
     v = combination(rows, reach * b, d)
     curvature = np.maximum(reach * squared_norms(rows, n), LEAST_CURVATURE)
-    signs = problem.signs
-    return State(problem.targets, reach, curvature, signs, signs.any(), b, v, project(v, signs))
+    signs, constrained = problem.signs, bool(problem.signs.any())
+    return State(problem.targets, reach, curvature, signs, constrained, b, v, project(v, signs))
+
+
+def _penalty_gap(state: State, w: Floats) -> float:
+    """The part of the gap, over lam, that comes from w not being project(v)."""
+    clipped = w @ (state.w - state.v) if state.constrained else 0.0
+    return float((w - state.w) @ (w - state.w) / 2 + clipped)
 
 
 @compiled
-def _ascend(rows: Rows, loss: Loss, state: State, active: Ints, random: np.uint64) -> None:
-    """Take n steps, in shuffled sweeps over the active rows. A row at rest leaves the sweeps."""
+def _ascend(rows: Rows, loss: Loss, state: State, active: Ints, budget: int, seed: int) -> Floats:
+    """Sweep for up to `budget` steps. Returns the average weights; later ones count for more."""
+    w, random = state.w, np.uint64(seed)
+    scratch = np.empty(len(w)), np.empty(len(w)), np.empty_like(state.signs)
+    average, snapshots, stride = w.copy(), 0, -(-budget // SNAPSHOTS)
+    count, steps = len(active), 0
+    while count > 0 and steps + count <= budget:
+        random = _shuffle(active[:count], random)
+        order, count = active[:count], 0
+        for top in range(0, len(order), stride):
+            count += _steps(rows, loss, state, order[top : top + stride], active[count:], scratch)
+            steps += min(stride, len(order) - top)
+            if steps >= (snapshots + 1) * stride:
+                snapshots += 1
+                for h in range(len(w)):
+                    average[h] += (w[h] - average[h]) * (2 / (snapshots + 1))
+    return average if count > 0 and snapshots > 0 else w.copy()
+
+
+@compiled
+def _steps(rows: Rows, loss: Loss, state: State, order: Ints, moved: Ints, scratch: Scratch) -> int:
+    """Step along each row in `order`. List those not at rest in `moved`, and return their count."""
     targets, reach, curvature, signs, constrained, b, v, w = state
-    scratch = np.empty(len(w)), np.empty(len(w)), np.empty_like(signs)
-    count, place = len(active), 0
-    for _ in range(len(b)):
-        if count == 0:
-            break
-        place = place if place < count else 0
-        random, offset = _draw(random, count - place)
-        i = active[place + offset]
-        active[place + offset], active[place] = active[place], i
+    count = 0
+    for i in order:
         y, s = targets[i], dot(rows, i, w)
         if _at_rest(loss, y, s, b[i]):
-            count -= 1
-            active[place] = active[count]
             continue
-        place += 1
-        if constrained and not loss.logistic:
-            new = _exact_step(rows, i, loss, y, s, b[i], reach[i], v, signs, scratch)
-        else:
-            new = proximal_dual(loss, y, s, b[i], curvature[i])
+        new = proximal_dual(loss, y, s, b[i], curvature[i])
         if constrained:
+            low, high = dual_range(loss, y)
+            if low < new < high and not loss.logistic:  # the exact step is never the shorter
+                new = _exact_step(rows, i, loss, y, s, b[i], reach[i], v, signs, scratch)
             add_row_and_project(rows, i, (new - b[i]) * reach[i], v, signs, w)
         else:
             add_row(rows, i, (new - b[i]) * reach[i], w)
-        b[i] = new
+        b[i], moved[count] = new, i
+        count += 1
+    return count
 
 
 @compiled
@@ -119,7 +149,7 @@ def _exact_step(
     reach: float,
     v: Floats,
     signs: Ints,
-    scratch: tuple[Floats, Floats, Ints],
+    scratch: Scratch,
 ) -> float:
     """The b_i that maximises the dual. Only the row's own columns enter the search."""
     gain = y - loss.smoothing * old
@@ -137,12 +167,14 @@ def _exact_step(
 
 
 @compiled
-def _certify(rows: Rows, loss: Loss, state: State, weights: Floats) -> tuple[float, float, Ints]:
-    """The mean loss, the duality gap, and the rows that can move.
+def _measure_rows(
+    rows: Rows, loss: Loss, targets: Floats, weights: Floats, b: Floats, w: Floats
+) -> tuple[float, float, Ints]:
+    """The mean loss, the rows' part of the duality gap, and the rows that can move.
 
-    The gap is a sum of one non-negative term a row, so no large numbers cancel in it.
+    Each row adds a non-negative term to the gap, so no large numbers cancel in it.
     """
-    targets, b, w, n = state.targets, state.b, state.w, len(weights)
+    n = len(targets)
     active = np.empty(n, np.int64)
     risk, gap, count = 0.0, 0.0, 0
     for i in range(n):
@@ -164,7 +196,10 @@ def _at_rest(loss: Loss, y: float, s: float, b: float) -> bool:
 
 
 @compiled
-def _draw(random: np.uint64, bound: int) -> tuple[np.uint64, int]:
-    """Knuth's 64-bit congruential generator. A library call would cost more than a sparse step."""
-    random = np.uint64(random) * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
-    return random, int((random >> np.uint64(11)) * 2.0**-53 * bound)
+def _shuffle(items: Ints, random: np.uint64) -> np.uint64:
+    """Fisher-Yates on Knuth's congruential generator. numba's costs as much as a sparse step."""
+    for top in range(len(items) - 1, 0, -1):
+        random = random * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
+        pick = ((random >> np.uint64(32)) * np.uint64(top + 1)) >> np.uint64(32)
+        items[top], items[pick] = items[pick], items[top]
+    return random
