@@ -1,0 +1,83 @@
+"""The tables of AUC, marked as in Tajima et al. (2021)."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import pandas as pd
+
+from signpair.report.results import Results, Row, rows, select, variant_of
+from signpair.report.wording import mean_and_sd
+from signpair.variants import Variant
+
+SIGNIFICANCE = 0.05
+
+
+class Cell(NamedTuple):
+    text: str
+    best: bool
+    tied: bool  # not significantly worse than the best
+    unconverged: bool
+
+
+class PaperTables(NamedTuple):
+    """Tables 1 and 2 for one source and feature map. Cells are keyed by category first."""
+
+    title: str
+    variants: list[Variant]
+    chosen: dict[str, dict[Variant, Cell]]
+    tests: dict[str, Row]
+    grid: list[float]
+    by_lambda: dict[str, dict[tuple[Variant, float], Cell]]
+
+
+def side_by_side(results: Results) -> dict[str, dict[Variant, Cell]]:
+    return _by_variant(results.roc)
+
+
+def paper_tables(results: Results) -> list[PaperTables]:
+    return [_paper_tables(results, variants) for variants in results.svms.values()]
+
+
+def _paper_tables(results: Results, variants: list[Variant]) -> PaperTables:
+    source, features, _ = variants[0]
+    tests = {row["category"]: row for row in rows(results.sign_tests(source, features))}
+    chosen = _of(results.roc, variants)
+    # The table's own p_vs_best is against the best of all methods, not the better of these two.
+    p = [tests[key]["p"] if key in tests else math.nan for key in chosen["category"]]
+    path = _of(results.roc_by_lambda, variants)
+    by_lambda = {
+        category: {(variant_of(row), row["lambda_n"]): cell for row, cell in marked}
+        for category, marked in _marked(path).items()
+    }
+    return PaperTables(
+        results.detail(variants[0]),
+        variants,
+        _by_variant(chosen.assign(p_vs_best=p)),
+        tests,
+        sorted(set(path["lambda_n"])),
+        by_lambda,
+    )
+
+
+def _of(table: pd.DataFrame, variants: Sequence[Variant]) -> pd.DataFrame:
+    return pd.concat(select(table, variant) for variant in variants)
+
+
+def _by_variant(table: pd.DataFrame) -> dict[str, dict[Variant, Cell]]:
+    return {
+        category: {variant_of(row): cell for row, cell in marked}
+        for category, marked in _marked(table).items()
+    }
+
+
+def _marked(table: pd.DataFrame) -> dict[str, list[tuple[Row, Cell]]]:
+    """The rows of each category compete with one another."""
+    groups = table.groupby("category", sort=False)
+    return {str(key): [(row, _cell(row, rivals)) for row in rows(rivals)] for key, rivals in groups}
+
+
+def _cell(row: Row, rivals: pd.DataFrame) -> Cell:
+    best = len(rivals) > 1 and row["auc_mean"] == rivals["auc_mean"].max()
+    tied = len(rivals) > 1 and not best and row["p_vs_best"] >= SIGNIFICANCE
+    return Cell(mean_and_sd(row["auc_mean"], row["auc_sd"]), best, tied, row["converged"] is False)

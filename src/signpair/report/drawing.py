@@ -1,0 +1,101 @@
+"""The look of the figures: one style, sheets of small panels, and repeatable SVG."""
+
+import io
+import math
+import textwrap
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import matplotlib.style
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from signpair.variants import Variant
+
+INK, FAINT = "#22303a", "#c5ccd1"
+# Okabe and Ito's colours, which readers with colour blindness can tell apart.
+METHOD_COLOURS = {
+    "conventional": "#e69f00",
+    "sign_constrained": "#0072b2",
+    "vote": "#009e73",
+    "best_hit": "#cc79a7",
+    "ensemble": INK,
+}
+FEATURE_DASHES = {"cosine": "--", "identity": ":"}
+STYLE = {
+    "svg.fonttype": "none",  # the viewer's fonts cover more scripts than matplotlib's
+    "svg.hashsalt": "signpair",  # or ids are random
+    "text.parse_math": False,  # a name may hold "$"
+    "font.sans-serif": ["Helvetica", "Arial", "Liberation Sans", "DejaVu Sans"],
+    "font.size": 9,
+    "text.color": INK,
+    "axes.titlesize": 9.5,
+    "axes.titley": 1.0,  # placing titles automatically is slow
+    "axes.edgecolor": FAINT,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "xtick.color": FAINT,
+    "ytick.color": FAINT,
+    "xtick.labelcolor": INK,
+    "ytick.labelcolor": INK,
+    "lines.linewidth": 1.3,
+    "lines.markersize": 3,
+    "legend.frameon": False,
+}
+
+COLUMNS = 4
+WIDTH, PANEL_HEIGHT, LEGEND_ROW = 10.0, 2.35, 0.2  # inches
+
+
+@contextmanager
+def house_style() -> Iterator[None]:
+    with matplotlib.style.context(["default", STYLE]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from font")
+        yield
+
+
+def line_style(variant: Variant) -> dict[str, Any]:
+    return {
+        "color": METHOD_COLOURS.get(variant.method, "#777777"),
+        "linestyle": FEATURE_DASHES.get(variant.features, "-"),
+    }
+
+
+def sheet(titles: Sequence[str], x: str, y: str, lines: int) -> tuple[Figure, list[Axes]]:
+    """A panel for each title, below room for a legend. Fixed margins spare a slow layout pass."""
+    rows = math.ceil(len(titles) / COLUMNS)
+    top, bottom = 0.55 + LEGEND_ROW * math.ceil(lines / COLUMNS), 0.55
+    height = top + rows * PANEL_HEIGHT - 0.7 + bottom
+    figure = Figure(figsize=(WIDTH, height))
+    margins = {"left": 0.07, "right": 0.98, "top": 1 - top / height, "bottom": bottom / height}
+    grid = figure.add_gridspec(rows, COLUMNS, wspace=0.27, hspace=0.45, **margins)
+    panels = [figure.add_subplot(grid[n], title=_fitted(title)) for n, title in enumerate(titles)]
+    for panel in panels[::COLUMNS]:
+        panel.set_ylabel(y)
+    for panel in panels[-COLUMNS:]:
+        panel.set_xlabel(x)
+    return figure, panels
+
+
+def add_legend(figure: Figure) -> None:
+    lines = {
+        label: line
+        for panel in figure.axes
+        for line, label in zip(*panel.get_legend_handles_labels(), strict=True)
+    }
+    figure.legend(lines.values(), lines.keys(), loc="upper left", ncols=COLUMNS)
+
+
+def svg(figure: Figure) -> bytes:
+    stream = io.BytesIO()
+    figure.savefig(
+        stream, format="svg", metadata=dict.fromkeys(["Date", "Creator", "Type", "Format"])
+    )
+    return stream.getvalue()
+
+
+def _fitted(title: str) -> str:
+    printable = "".join(c if c.isprintable() else " " for c in title)  # XML bars control codes
+    return textwrap.fill(printable, 32, max_lines=2, placeholder="…")

@@ -1,0 +1,66 @@
+"""What the run found, in sentences that go no further than its numbers."""
+
+import pandas as pd
+
+from signpair.report.auc_tables import SIGNIFICANCE
+from signpair.report.predictions import Predictions
+from signpair.report.results import Results, rows, variant_of
+from signpair.report.wording import counted
+
+
+def findings(results: Results, predictions: Predictions) -> list[str]:
+    effects = [
+        _effect_of_signs(results.detail(variants[0]), tests)
+        for key, variants in results.svms.items()
+        if not (tests := results.sign_tests(*key)).empty
+    ]
+    return [*effects, _best_method(results), _calls(predictions)]
+
+
+def _effect_of_signs(detail: str, tests: pd.DataFrame) -> str:
+    differences = tests["difference"]
+    mean = differences.mean()
+    change = f"{'raised' if mean > 0 else 'lowered'} mean AUC by {abs(mean):.3f}"
+    if not round(mean, 3):
+        change = "changed mean AUC by less than 0.001"
+    return (
+        f"With {detail}, the sign constraints {change}: ahead in {(differences > 0).sum()} of"
+        f" {counted(len(tests), 'category', 'categories')}{_significance(tests)}."
+    )
+
+
+def _significance(tests: pd.DataFrame) -> str:
+    if tests["p_resampled"].isna().all():
+        return " (a single split allows no test of significance)"
+    significant = tests.loc[tests["p_resampled"] < SIGNIFICANCE, "difference"]
+    better, worse = (significant > 0).sum(), (significant < 0).sum()
+    if not better and not worse:
+        return ", with no difference significant by the corrected t-test"
+    losses = f" and significantly worse in {worse}" if worse else ""
+    return f", significantly better in {better or 'none'}{losses} by the corrected t-test"
+
+
+def _best_method(results: Results) -> str:
+    ranked = rows(results.summary.sort_values("auc_mean", ascending=False, kind="stable"))
+    names = [results.label(variant_of(row)) for row in ranked]
+    aucs = [f"{row['auc_mean']:.3f}" for row in ranked]
+    if len(ranked) == 1:
+        return f"The {names[0]}, the only method evaluated, had a mean AUC of {aucs[0]}."
+    if aucs[0] == aucs[1]:
+        leaders = " and the ".join(names[: aucs.count(aucs[0])])
+        return f"The {leaders} shared the highest mean AUC, {aucs[0]}."
+    return (
+        f"The {names[0]} had the highest mean AUC, {aucs[0]}; next was the {names[1]}, {aucs[1]}."
+    )
+
+
+def _calls(predictions: Predictions) -> str:
+    if not predictions.proteins:
+        return "There were no unlabelled proteins or queries to annotate."
+    called = f"{predictions.called_proteins:,} got at least one call"
+    unscored = f", and {predictions.unscored_proteins:,} could not be scored"
+    return (
+        f"Of {counted(predictions.proteins, 'protein')} to annotate,"
+        f" {called if predictions.called_proteins else 'none got a call'}"
+        f"{unscored if predictions.unscored_proteins else ''}."
+    )

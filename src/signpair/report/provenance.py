@@ -1,0 +1,45 @@
+"""The software and settings behind a report."""
+
+import platform
+from collections.abc import Mapping
+from contextlib import suppress
+from importlib.metadata import PackageNotFoundError, version
+from typing import Any
+from urllib.parse import urlsplit
+
+import yaml
+
+from signpair import __version__
+
+PACKAGES = (
+    *("snakemake", "parasail", "pyopal", "biopython", "numpy"),
+    *("scipy", "numba", "scikit-learn", "pandas", "matplotlib"),
+)
+
+
+def versions() -> dict[str, str]:
+    found = {"signpair": __version__, "Python": platform.python_version()}
+    for package in PACKAGES:
+        with suppress(PackageNotFoundError):  # only one of the aligners need be installed
+            found[package] = version(package)
+    return found
+
+
+def settings_as_yaml(settings: Mapping[str, Any]) -> str:
+    return yaml.safe_dump(_shareable(settings), allow_unicode=True)
+
+
+def _shareable(value: object, key: str = "") -> object:
+    """Plain containers, and URLs without the parts that may hold a password or a token.
+
+    >>> _shareable({"url": "https://me:secret@example.org/a.fasta?token=1"})
+    {'url': 'https://example.org/a.fasta'}
+    """
+    if isinstance(value, Mapping):
+        return {name: _shareable(item, name) for name, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_shareable(item) for item in value]
+    if key == "url":
+        url = urlsplit(str(value))
+        return url._replace(netloc=url.netloc.rpartition("@")[2], query="").geturl()
+    return value
