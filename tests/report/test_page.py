@@ -24,10 +24,12 @@ def test_the_findings_come_from_the_numbers(run):
     page = run.report()
     assert page.text("findings") == (
         "With log features, the sign constraints raised mean AUC by 0.055: ahead in 2 of 2"
-        " categories, significantly better in 1 by the corrected t-test."
+        " categories, significantly better in 1 by the corrected t-test"
+        " (1 significant after Holm's adjustment)."
         " The ensemble had the highest mean AUC, 0.850; next was the sign-constrained SVM"
         " (log features), 0.755."
         " Of 3 proteins to annotate, 1 got at least one call, and 1 could not be scored."
+        " In tests on labelled proteins, 75% of calls were right."
     )
     assert "75% of calls were right (6 of 8" in page.text("calibration")
     assert "skipped 3 empty sequences P9" in page.text("inputs")

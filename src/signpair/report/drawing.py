@@ -40,12 +40,12 @@ STYLE = {
     "ytick.color": FAINT,
     "xtick.labelcolor": INK,
     "ytick.labelcolor": INK,
-    "lines.linewidth": 1.3,
     "lines.markersize": 3,
     "legend.frameon": False,
 }
 
 COLUMNS = 4
+TITLE_WIDTH = 32  # characters
 WIDTH, PANEL_HEIGHT, LEGEND_ROW = 10.0, 2.35, 0.2  # inches
 
 
@@ -60,6 +60,8 @@ def line_style(variant: Variant) -> dict[str, Any]:
     return {
         "color": METHOD_COLOURS.get(variant.method, "#777777"),
         "linestyle": FEATURE_DASHES.get(variant.features, "-"),
+        # Wider, so that it shows where the sign-constrained SVM is drawn over it.
+        "linewidth": 2.2 if variant.method == "conventional" else 1.2,
     }
 
 
@@ -97,5 +99,13 @@ def svg(figure: Figure) -> bytes:
 
 
 def _fitted(title: str) -> str:
+    """On two lines. A longer name loses its middle, since related terms differ at either end.
+
+    >>> _fitted("positive regulation of nucleobase-containing compound metabolic process")
+    'positive regulation of\\n…ing compound metabolic process'
+    """
     printable = "".join(c if c.isprintable() else " " for c in title)  # XML bars control codes
-    return textwrap.fill(printable, 32, max_lines=2, placeholder="…")
+    lines = textwrap.wrap(printable, TITLE_WIDTH)
+    if len(lines) > 2:
+        lines = [lines[0], "…" + " ".join(lines[1:])[2 - TITLE_WIDTH :]]
+    return "\n".join(lines)

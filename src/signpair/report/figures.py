@@ -106,9 +106,9 @@ def _reliability(bins: pd.DataFrame) -> Picture:
     panel = figure.add_subplot(xlabel="Predicted probability", ylabel="Share truly in the category")
     _unit_square(panel)
     colour = drawing.METHOD_COLOURS["sign_constrained"]
-    panel.plot(bins["probability"], bins["observed"], "o-", color=colour, ms=5, clip_on=False)
+    panel.plot(bins["probability"], bins["observed"], "o", color=colour, ms=6, clip_on=False)
     for x, y, count in bins[["probability", "observed", "predictions"]].itertuples(index=False):
-        panel.annotate(f"{count:,}", (x, y), (5, -9), textcoords="offset points", fontsize=7.5)
+        panel.annotate(f"{count:,}", (x, y), (6, -3), textcoords="offset points", fontsize=7.5)
     return Picture("reliability.svg", "Reliability of the probabilities", drawing.svg(figure))
 
 

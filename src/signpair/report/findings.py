@@ -14,7 +14,7 @@ def findings(results: Results, predictions: Predictions) -> list[str]:
         for key, variants in results.svms.items()
         if not (tests := results.sign_tests(*key)).empty
     ]
-    return [*effects, _best_method(results), _calls(predictions)]
+    return [*effects, _best_method(results), _calls(predictions) + _precision(results, predictions)]
 
 
 def _effect_of_signs(detail: str, tests: pd.DataFrame) -> str:
@@ -37,7 +37,11 @@ def _significance(tests: pd.DataFrame) -> str:
     if not better and not worse:
         return ", with no difference significant by the corrected t-test"
     losses = f" and significantly worse in {worse}" if worse else ""
-    return f", significantly better in {better or 'none'}{losses} by the corrected t-test"
+    adjusted = (tests["p_resampled_holm"] < SIGNIFICANCE).sum()
+    return (
+        f", significantly better in {better or 'none'}{losses} by the corrected t-test"
+        f" ({adjusted or 'none'} significant after Holm's adjustment)"
+    )
 
 
 def _best_method(results: Results) -> str:
@@ -64,3 +68,10 @@ def _calls(predictions: Predictions) -> str:
         f" {called if predictions.called_proteins else 'none got a call'}"
         f"{unscored if predictions.unscored_proteins else ''}."
     )
+
+
+def _precision(results: Results, predictions: Predictions) -> str:
+    calls, right = (results.calibration[column].sum() for column in ("calls", "true_calls"))
+    if not calls or not predictions.called_proteins:
+        return ""
+    return f" In tests on labelled proteins, {right / calls:.0%} of calls were right."
