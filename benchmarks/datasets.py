@@ -50,10 +50,10 @@ def sonar(folder):
 
 
 def breast_cancer(folder):
-    """The 683 complete rows, with the grades from 1 to 10 divided by 10."""
+    """The 683 complete rows: nine grades from 1 to 10, and whether the tumour is malignant."""
     path = folder / "uci/breast-cancer-wisconsin.data"
     table = pd.read_csv(path, header=None, na_values="?").dropna()
-    return table.iloc[:, 1:-1].to_numpy() / 10, _labels(table.iloc[:, -1] == 4)
+    return table.iloc[:, 1:-1].to_numpy(), _labels(table.iloc[:, -1] == 4)
 
 
 def water(folder):

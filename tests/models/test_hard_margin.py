@@ -55,6 +55,9 @@ def test_inseparable_classes_are_reported(kernel, rows, labels):
     assert np.isfinite(model.decision_function(X)).all()
 
 
-def test_too_few_updates_are_not_taken_for_inseparable_classes():
+@pytest.mark.parametrize(
+    ("kernel", "rows", "labels"), [("rbf", X, y), ("linear", [[1, 2], [1e-9, 1e-9]], [0, 1])]
+)
+def test_too_few_updates_are_not_taken_for_inseparable_classes(kernel, rows, labels):
     with pytest.warns(ConvergenceWarning, match="can be separated"):
-        assert HardMarginSVC(max_iter=1).fit(X, y).separable_
+        assert HardMarginSVC(kernel=kernel, max_iter=1).fit(rows, labels).separable_

@@ -51,17 +51,12 @@ def test_dual_solvers_reach_the_minimum_and_every_gap_bounds_the_distance(name, 
 
 @pytest.mark.parametrize(("name", "loss"), PRIMAL_PAIRS)
 def test_primal_solvers_come_close_to_the_minimum(name, loss):
-    @settings(max_examples=3, phases=NO_SHRINKING)
-    @given(problems(loss, lams=(3.0,)))
-    @example(random_problem(loss, lam=3.0, quirks=QUIRKS))
-    @example(random_problem(loss, lam=0.3))
-    def check(problem):
-        solution = choose_solver(name, loss)(problem, Settings(max_iter=1000, batch_size=3))
+    for seed, quirks in enumerate([[], QUIRKS, *([quirk] for quirk in QUIRKS)]):
+        problem = random_problem(loss, seed, lam=1.0, quirks=quirks)
+        solution = choose_solver(name, loss)(problem, Settings(max_iter=500, batch_size=3))
         assert distance_from_minimum(problem, solution, minimum(problem)) <= 1e-2
-        assert solution.n_iter == 1000
+        assert solution.n_iter == 500
         assert np.isnan(solution.gap)
-
-    check()
 
 
 @pytest.mark.parametrize("loss", ["hinge", "crammer_singer"])

@@ -55,8 +55,8 @@ class HardMarginSVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         Their a_i y_i.
     n_iter_ : int
     separable_ : bool
-        False, with a ConvergenceWarning, if no margin reaches a millionth of the longest row's
-        length in the kernel's space.
+        False, with a ConvergenceWarning, if no hyperplane in the kernel's space clears every row
+        by a millionth of that row's length.
 
     Examples
     --------

@@ -1,5 +1,6 @@
 """What the sign-constrained classifier and regressor share."""
 
+import hashlib
 import warnings
 from numbers import Integral, Real
 from typing import Any, ClassVar
@@ -102,8 +103,8 @@ def _seed(random_state: Any) -> int:
 
 def _warm_start_key(problem: Problem) -> tuple[object, ...]:
     """What fixes the dual's feasible set. X, lambda and the signs are free to change."""
-    labels = problem.targets.tobytes(), problem.weights.tobytes()
-    return problem.loss, problem.top_k, problem.signs.shape, *labels
+    labels = hashlib.sha256(problem.targets.tobytes() + problem.weights.tobytes()).digest()
+    return problem.loss, problem.top_k, problem.signs.shape, labels
 
 
 def _combined_history(solutions: list[Solution]) -> dict[str, Floats]:

@@ -75,8 +75,11 @@ def _factors(up: Floats, down: Floats, b: Floats) -> Floats:
 
 
 def _is_unbounded(A: Floats, b: Floats) -> bool:
-    """Whether some x >= 0 has A x = 0 and b'x = -1, found by non-negative least squares."""
-    eigenvalues, vectors = linalg.eigh(A / (A.diagonal().max() or 1.0))
+    """Whether some x >= 0 has A x = 0 and b'x < 0, found by non-negative least squares."""
+    # The answer does not depend on the units of x, nor on the sizes in a b that is all negative.
+    units = np.sqrt(np.where(A.diagonal() > 0, A.diagonal(), 1.0))
+    b = np.sign(b) if b.max() < 0 else b / units
+    eigenvalues, vectors = linalg.eigh(A / np.outer(units, units))
     root = (vectors * np.sqrt(np.maximum(eigenvalues, 0))).T
     system = np.vstack([root, b / np.abs(b).max()])
     _, distance = optimize.nnls(system, np.append(np.zeros(len(b)), -1.0), maxiter=100 * len(b))

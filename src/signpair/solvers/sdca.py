@@ -39,6 +39,9 @@ from signpair.solvers.rows import (
 
 # A step stays an ascent under any larger curvature, and an empty row needs one above zero.
 LEAST_CURVATURE = 1e-100
+# On a parabola, any step short of twice the best one is an ascent. Such over-relaxed steps speed
+# up a slow problem but delay an easy one, so they start late.
+PLAIN_ITERATIONS, RELAXED_CURVATURE = 4, 0.65
 SHORT_PASS = 2048  # rows
 SNAPSHOTS = 16  # of the weights, in the average of an iteration
 
@@ -70,6 +73,8 @@ def solve(problem: Problem, settings: Settings, start: Solution | None = None) -
         history.append(Progress(problem.lam / 2 * float(w @ w) + risk, gap))
         if gap <= settings.tol:
             break
+        if iteration == PLAIN_ITERATIONS and not (state.constrained or loss.logistic):
+            state = state._replace(curvature=RELAXED_CURVATURE * state.curvature)
     return Solution(w, problem.weights * state.b, gap, len(history), history)
 
 
