@@ -9,12 +9,14 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from signpair.models.hard_margin import HardMarginSVC
     from signpair.models.linear import SignConstrainedClassifier, SignConstrainedRegressor
+    from signpair.models.pairwise import PairwiseClassifier
     from signpair.similarity.scores import smith_waterman
     from signpair.solvers.multiplicative import solve_nonnegative_qp
 
 __version__ = "0.1.0"
 __all__ = [
     "HardMarginSVC",
+    "PairwiseClassifier",
     "SignConstrainedClassifier",
     "SignConstrainedRegressor",
     "smith_waterman",
@@ -24,6 +26,7 @@ __all__ = [
 # Loaded on first use, because Snakemake imports this package each time it parses the workflow.
 _HOMES = {
     "HardMarginSVC": "models.hard_margin",
+    "PairwiseClassifier": "models.pairwise",
     "SignConstrainedClassifier": "models.linear",
     "SignConstrainedRegressor": "models.linear",
     "smith_waterman": "similarity.scores",

@@ -20,6 +20,7 @@ class Traits(NamedTuple):
     evalues: bool
 
 
+ALIGNED = "smith_waterman"  # the source that is computed here; any other is a ready matrix
 ENSEMBLE = Variant("all", "none", "ensemble")
 PAIRWISE_METHODS = ("conventional", "sign_constrained")
 MEMBER_METHODS = ("sign_constrained", "vote")

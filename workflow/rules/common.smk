@@ -3,11 +3,11 @@ import re
 import sys
 
 from signpair.errors import InputError
-from signpair.pipeline.config import ALIGNED, check_config, is_aligned, slug
+from signpair.pipeline.config import check_config, is_aligned, slug
 from signpair.pipeline.freshness import code_digest, file_bytes, file_stamps
 from signpair.pipeline.limits import Needs
 from signpair.pipeline.plan_file import read_plan
-from signpair.variants import ENSEMBLE, lambda_grid
+from signpair.variants import ALIGNED, ENSEMBLE, lambda_grid
 
 try:
     SETTINGS = check_config(

@@ -1,16 +1,11 @@
 """Measures of a ranking or of probabilities that scikit-learn does not have."""
 
 import numpy as np
-from sklearn.metrics import roc_auc_score, roc_curve
+from sklearn.metrics import roc_curve
 
 from signpair.arrays import Bools, Floats, Ints
 
 BINS = 10
-
-
-def auc(positive: Bools, scores: Floats) -> float:
-    """NaN where a class is absent."""
-    return float(roc_auc_score(positive, scores)) if 0 < positive.sum() < len(positive) else np.nan
 
 
 def roc50(positive: Bools, scores: Floats) -> float:

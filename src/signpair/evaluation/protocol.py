@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from sklearn.metrics import roc_auc_score
 
 from signpair.arrays import Bools, Floats, Ints
+from signpair.evaluation.auc import auc
 from signpair.evaluation.source import Source
 from signpair.evaluation.splits import Split
 from signpair.models.ensemble import Ensemble
@@ -79,7 +79,7 @@ def _fit(method: Method, source: Source, train: Ints, labels: Bools, options: Op
 def _cross_validate(
     method: Method, source: Source, split: Split, labels: Bools, options: Options
 ) -> tuple[Floats, Floats]:
-    """Scores and gaps. A fold's model takes its columns, signs and centring from the other folds."""
+    """Scores and gaps. Columns, signs and centring are rebuilt for each fold."""
     gaps = []
     scores = np.empty((len(labels) * len(options.grid), len(split.train)))
     for fold in np.unique(split.fold):
@@ -96,5 +96,5 @@ def _best(scores: Floats, positive: Bools, fold: Ints) -> int:
         return 0
     masks = (fold == number for number in np.unique(fold))
     folds = [held for held in masks if 0 < positive[held].sum() < held.sum()]
-    totals = [sum(roc_auc_score(positive[held], row[held]) for held in folds) for row in scores]
+    totals = [sum(auc(positive[held], row[held]) for held in folds) for row in scores]
     return int(np.argmax(totals))

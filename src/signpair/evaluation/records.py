@@ -9,6 +9,7 @@ from sklearn.metrics import average_precision_score
 
 from signpair.arrays import Bools
 from signpair.evaluation import measures
+from signpair.evaluation.auc import auc
 from signpair.evaluation.cohorts import Cohort
 from signpair.evaluation.protocol import Outcome
 from signpair.evaluation.splits import Split
@@ -33,7 +34,7 @@ class Trial:
             record = {
                 "category": key,
                 "lambda_n": outcome.grid[chosen],
-                "auc": measures.auc(positive, scores),
+                "auc": auc(positive, scores),
                 "average_precision": average_precision_score(positive, scores),
                 "roc50": measures.roc50(positive, scores),
                 "auc_with_hit": np.nan,
@@ -44,8 +45,8 @@ class Trial:
                 "curve": measures.true_positive_rates(positive, scores, CURVE_POINTS),
             }
             if (hit := self.has_hit) is not None:
-                record["auc_with_hit"] = measures.auc(positive[hit], scores[hit])
-                record["auc_without_hit"] = measures.auc(positive[~hit], scores[~hit])
+                record["auc_with_hit"] = auc(positive[hit], scores[hit])
+                record["auc_without_hit"] = auc(positive[~hit], scores[~hit])
             yield record
 
     def at_each_lambda(self) -> Iterator[Record]:
@@ -55,7 +56,7 @@ class Trial:
                 yield {
                     "category": key,
                     "lambda_n": outcome.grid[position],
-                    "auc": measures.auc(positive, outcome.test_scores[number, position]),
+                    "auc": auc(positive, outcome.test_scores[number, position]),
                     "gap": outcome.gaps[number, position],
                 }
 

@@ -30,7 +30,7 @@ class FeatureMap:
         if name not in FEATURE_MAPS:
             raise InputError(f"Unknown feature map {name!r}. {suggest(name, FEATURE_MAPS)}")
         values = _start(name, scores)
-        means = values.mean(axis=0, dtype=np.float64)
+        means = np.asarray(values.mean(axis=0, dtype=np.float64)).ravel()
         cls(name, means, 1.0)._centre_and_scale(values)
         scale = 1.0
         if name == "cosine":
@@ -59,7 +59,7 @@ def _start(name: str, scores: Floats) -> Floats:
     if name != "log":
         return scores
     if scores.min(initial=0) < 0:
-        raise InputError("The log feature map needs scores of 0 or more. Use identity instead.")
+        raise InputError("Negative values in data for the log feature map. Use identity instead.")
     return np.log1p(scores, out=scores)
 
 

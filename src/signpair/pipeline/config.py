@@ -11,8 +11,8 @@ from jsonschema import Draft202012Validator, ValidationError
 
 from signpair.bundle import SCHEMA
 from signpair.errors import InputError, suggest
+from signpair.variants import ALIGNED
 
-ALIGNED = "smith_waterman"
 _TYPE_WORDS = {
     "array": "a list",
     "boolean": "true or false",

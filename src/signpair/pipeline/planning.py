@@ -14,14 +14,14 @@ from signpair.inputs.fetch import locate
 from signpair.inputs.log import InputLog
 from signpair.pipeline import store
 from signpair.pipeline.alignment import stage_alignment
-from signpair.pipeline.config import ALIGNED, is_aligned
+from signpair.pipeline.config import is_aligned
 from signpair.pipeline.limits import Size
 from signpair.pipeline.plan_file import Plan, save_plan
 from signpair.pipeline.reading import Inputs, max_unpacked_bytes
 from signpair.similarity.engines import choose_engine
 from signpair.similarity.scoring import Scoring
 from signpair.similarity.statistics import karlin_altschul
-from signpair.variants import Traits, choose_variants
+from signpair.variants import ALIGNED, Traits, choose_variants
 
 
 def write_plan(

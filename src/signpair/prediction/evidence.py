@@ -11,7 +11,8 @@ import numpy as np
 
 from signpair.arrays import Floats, Ints
 from signpair.models.similarities import Similarities, has_homologue
-from signpair.prediction.model import ALIGNED, Model, Panel, Target
+from signpair.prediction.model import Model, Panel, Target
+from signpair.variants import ALIGNED
 
 LISTED = 5
 

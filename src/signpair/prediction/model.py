@@ -14,12 +14,11 @@ from signpair.models.ensemble import Ensemble
 from signpair.models.method import Explainable
 from signpair.similarity.scoring import Scoring
 from signpair.similarity.statistics import KarlinAltschul
-from signpair.variants import Variant
+from signpair.variants import ALIGNED, Variant
 
 if TYPE_CHECKING:  # it loads scikit-learn, which predicting does not need
     from signpair.evaluation.protocol import Outcome
 
-ALIGNED = "smith_waterman"
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,31 @@
+PYTHON ?= python3
+export PATH := $(CURDIR)/.venv/bin:$(PATH)
+
+.PHONY: run quick test lint
+
+run: .venv/.installed
+	.venv/bin/snakemake --cores all
+
+quick: .venv/.installed
+	.venv/bin/snakemake --cores all --configfile config/quick.yaml
+
+test: .venv/.installed-dev
+	.venv/bin/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+
+lint: .venv/.installed-dev
+	.venv/bin/ruff check .
+	.venv/bin/ruff format --check .
+	.venv/bin/mypy
+	.venv/bin/snakefmt --check Snakefile workflow
+	.venv/bin/snakemake --lint
+
+.venv/bin/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/.installed: pyproject.toml constraints.txt | .venv/bin/pip
+	.venv/bin/pip install --quiet --constraint constraints.txt --editable .
+	touch $@
+
+.venv/.installed-dev: pyproject.toml constraints.txt | .venv/bin/pip
+	.venv/bin/pip install --quiet --constraint constraints.txt --editable ".[dev]"
+	touch $@ .venv/.installed

@@ -1,0 +1,54 @@
+"""Running the real workflow from a benchmark, and reading what it wrote."""
+
+import argparse
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+import yaml
+from measure import markdown_table
+
+from signpair.bundle import init_folder
+
+
+def run_parser(description: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--work", type=Path, required=True, help="a folder for the run; resumable")
+    parser.add_argument("--cores", default="all")
+    return parser
+
+
+def run_workflow(args: argparse.Namespace, config: dict, target: str = "tables") -> Path:
+    """Run one dataset in a working folder of its own. Returns its results folder."""
+    if not (args.work / "Snakefile").exists():
+        init_folder(args.work)
+    (args.work / "benchmark.yaml").write_text(yaml.safe_dump(config))
+    command = [target, "--cores", args.cores, "--configfile", "benchmark.yaml"]
+    subprocess.run([sys.executable, "-m", "snakemake", *command], cwd=args.work, check=True)
+    return args.work / "results" / config["datasets"][0]["name"]
+
+
+def read_table(results: Path, name: str) -> pd.DataFrame:
+    return pd.read_csv(results / "tables" / f"{name}.tsv", sep="\t", dtype={"category": str})
+
+
+def print_frame(frame: pd.DataFrame) -> None:
+    header = [" ".join(c) if isinstance(c, tuple) else c for c in frame.reset_index().columns]
+    rows = frame.reset_index().itertuples(index=False)
+    cells = ([f"{v:.3f}" if isinstance(v, float) else v for v in row] for row in rows)
+    print(markdown_table(header, cells), end="\n\n")
+
+
+def job_costs(results: Path) -> pd.DataFrame:
+    """Snakemake's own measurements of the costly jobs, by rule."""
+    files = {
+        "align": sorted(results.parent.glob(".alignments/*/logs/*.benchmark.tsv")),
+        "fit": sorted(results.glob("logs/fit/*.benchmark.tsv")),
+    } | {path.name.split(".")[0]: [path] for path in results.glob("logs/*.benchmark.tsv")}
+    jobs = pd.concat(
+        pd.read_csv(path, sep="\t").assign(rule=rule) for rule in files for path in files[rule]
+    )
+    return jobs.groupby("rule", sort=False).agg(
+        jobs=("s", "size"), seconds=("s", "sum"), peak_mb=("max_rss", "max")
+    )

@@ -1,0 +1,181 @@
+"""SVM-pairwise as a scikit-learn classifier."""
+
+from numbers import Real
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.model_selection import StratifiedKFold
+from sklearn.utils._param_validation import Interval, StrOptions
+from sklearn.utils.class_weight import compute_sample_weight
+from sklearn.utils.validation import _check_sample_weight, check_is_fitted, validate_data
+
+from signpair.arrays import Bools, Floats, Ints
+from signpair.errors import InputError
+from signpair.models.features import FEATURE_MAPS, FeatureMap
+from signpair.models.linear import SignConstrainedClassifier, class_labels
+from signpair.models.svm import label_signs
+
+THRESHOLD_FOLDS = 5
+_HANDED_ON = ("loss", "solver", "tol", "max_iter", "fit_intercept", "class_weight", "random_state")
+
+
+class PairwiseClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """A linear classifier on an item's similarities to the training items.
+
+    `fit` takes the square matrix of scores among the training items, and the other methods take a
+    row for each new item against those. Cross-validation slices a square matrix accordingly.
+
+    The decision threshold is learnt: on held-out folds, it calls as large a share of the items
+    positive as truly are. Zero would not do, because centred features push it toward the rare
+    class. Three or more classes are each fitted against the rest.
+
+    Parameters
+    ----------
+    sign_constrained : bool, default=True
+        Keep the weight of a positive training item >= 0, and that of a negative one <= 0.
+    features : {"log", "cosine", "identity"}, default="log"
+        "log" takes raw scores of 0 or more, and "cosine" takes scores that are already normalised,
+        as by `smith_waterman(..., normalize=True)`. Both centre and scale them. "identity" uses
+        the scores as they are, and so is the only one that takes a sparse matrix.
+    alpha : float, default=None
+        The strength of the penalty. None is 1 / n_samples, which is near the best on proteins.
+    loss, solver, tol, max_iter, fit_intercept, class_weight, warm_start, random_state
+        As in SignConstrainedClassifier.
+
+    Attributes
+    ----------
+    classes_, coef_, n_iter_, dual_gap_, history_
+        As in SignConstrainedClassifier. `coef_` has a column for each training item.
+    intercept_ : ndarray with an entry for each row of `coef_`
+        It includes the learnt threshold, so that the decision function changes sign there.
+
+    Examples
+    --------
+    >>> from signpair import smith_waterman
+    >>> known = ["MKWVTFISL", "MKWVTFLSL", "MKWVSFISL", "GHHEAEPCY", "GHHEAEPCF", "GHHDAEPCY"]
+    >>> model = PairwiseClassifier().fit(smith_waterman(known), ["a", "a", "a", "b", "b", "b"])
+    >>> model.predict(smith_waterman(["MKWITFISLL", "GHHEADPCDY"], known)).tolist()
+    ['a', 'b']
+    """
+
+    _parameter_constraints: ClassVar[dict[str, Any]] = {
+        "sign_constrained": ["boolean"],
+        "features": [StrOptions(set(FEATURE_MAPS))],
+        "alpha": [Interval(Real, 0, None, closed="neither"), None],
+        **{
+            name: SignConstrainedClassifier._parameter_constraints[name]
+            for name in (*_HANDED_ON, "warm_start")
+        },
+    }
+
+    def __init__(
+        self,
+        sign_constrained: bool = True,
+        *,
+        features: str = "log",
+        alpha: float | None = None,
+        loss: str = "hinge",
+        solver: str = "frank_wolfe",
+        tol: float = 1e-3,
+        max_iter: int = 1000,
+        fit_intercept: bool = False,
+        class_weight: dict[Any, float] | str | None = None,
+        warm_start: bool = False,
+        random_state: int | np.random.RandomState | None = 0,
+    ) -> None:
+        self.sign_constrained = sign_constrained
+        self.features = features
+        self.alpha = alpha
+        self.loss = loss
+        self.solver = solver
+        self.tol = tol
+        self.max_iter = max_iter
+        self.fit_intercept = fit_intercept
+        self.class_weight = class_weight
+        self.warm_start = warm_start
+        self.random_state = random_state
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.pairwise = True
+        tags.input_tags.positive_only = self.features == "log"
+        tags.input_tags.sparse = self.features == "identity"
+        return tags
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Fit to the square matrix X of scores among the training items, and their labels y."""
+        self._validate_params()
+        X, y = validate_data(self, X, y, **self._matrix_rules())
+        if X.shape[0] != X.shape[1] or len(set(y)) < 2:
+            # One message for both, since scikit-learn's check of a single feature gives an
+            # estimator like this a y of one class, and then looks for n_features in the error.
+            raise InputError(
+                f"Got n_samples={len(y)}, n_features={X.shape[1]} and {len(set(y))} class(es). "
+                "X must be square, and y must have more than one class."
+            )
+        self.classes_, labels = class_labels(y)
+        weights = _check_sample_weight(sample_weight, X)
+        if not (self.warm_start and hasattr(self, "_linear")):
+            self._linear = SignConstrainedClassifier(warm_start=True)
+        self._feature_map = self._fit_linear(self._linear, X.copy(), y, weights)
+        weights_by_class = weights * compute_sample_weight(self.class_weight, y)
+        held_out = self._held_out_scores(X, y, labels, weights).reshape(len(y), -1)
+        thresholds = [
+            _matching_threshold(scores, positive, weights_by_class)
+            for scores, positive in zip(held_out.T, self._memberships(y), strict=True)
+        ]
+        self.intercept_ = self._linear.intercept_ - thresholds
+        for name in ("coef_", "n_iter_", "dual_gap_", "history_"):
+            setattr(self, name, getattr(self._linear, name))
+        return self
+
+    def decision_function(self, X: Any) -> Floats:
+        """A score for each row and class; with two classes, only that of `classes_[1]`."""
+        check_is_fitted(self, "coef_")
+        X = validate_data(self, X, reset=False, copy=True, **self._matrix_rules())
+        scores = self._linear.decision_function(self._feature_map.transform(X))
+        return np.asarray(scores + (self.intercept_ - self._linear.intercept_))
+
+    predict = SignConstrainedClassifier.predict
+
+    def _matrix_rules(self) -> dict[str, Any]:
+        accept_sparse = "csr" if self.features == "identity" else False
+        return {"accept_sparse": accept_sparse, "dtype": (np.float64, np.float32), "order": "C"}
+
+    def _memberships(self, y: Any) -> Bools:
+        """For each output, which items are its positives."""
+        outputs = self.classes_[1:] if len(self.classes_) == 2 else self.classes_
+        return np.array([y == label for label in outputs])
+
+    def _fit_linear(
+        self, linear: SignConstrainedClassifier, scores: Any, y: Any, weights: Floats
+    ) -> FeatureMap:
+        feature_map, X = FeatureMap.fit_transform(self.features, scores)
+        signs = np.squeeze(label_signs(self._memberships(y))) if self.sign_constrained else None
+        handed_on = {name: getattr(self, name) for name in _HANDED_ON}
+        linear.set_params(signs=signs, alpha=self.alpha or 1 / len(y), **handed_on)
+        linear.fit(X, y, weights)
+        return feature_map
+
+    def _held_out_scores(self, S: Any, y: Any, labels: Ints, weights: Floats) -> Floats:
+        """Training scores flatter, since each row holds the item's score against itself."""
+        counted = weights > 0
+        folds = min(THRESHOLD_FOLDS, int(np.bincount(labels, counted).min()))
+        if folds < 2:
+            return self._linear.decision_function(self._feature_map.transform(S.copy()))
+        scores = np.zeros((len(y), len(self._linear.coef_))).squeeze()
+        items = np.flatnonzero(counted)
+        for train, held in StratifiedKFold(folds).split(items, labels[items]):
+            train, held, linear = items[train], items[held], clone(self._linear)
+            training = S[np.ix_(train, train)]
+            feature_map = self._fit_linear(linear, training, y[train], weights[train])
+            scores[held] = linear.decision_function(feature_map.transform(S[np.ix_(held, train)]))
+        return scores
+
+
+def _matching_threshold(scores: Floats, positive: Bools, weights: Floats) -> float:
+    """Halfway between two scores, with as much weight above it as the positives have."""
+    order = np.argsort(-scores, kind="stable")
+    middles = np.cumsum(weights[order]) - weights[order] / 2
+    return float(np.interp(weights @ positive, middles, scores[order]))

@@ -1,0 +1,124 @@
+import re
+
+import pytest
+import yaml
+
+from signpair.bundle import ROOT, SCHEMA
+from signpair.errors import InputError
+from signpair.models.features import FEATURE_MAPS
+from signpair.models.methods import METHODS
+from signpair.pipeline.config import check_config, slug
+from signpair.pipeline.limits import excess
+from signpair.similarity.engines import ENGINES
+from signpair.similarity.scoring import MATRICES
+from signpair.solvers.registry import SOLVERS
+from signpair.variants import ENSEMBLE, Traits, choose_variants, lambda_grid
+
+ALIGNED, SIGNED = Traits(True, True, True), Traits(False, True, False)
+
+
+def checked(extra="", dataset=""):
+    text = f"datasets: [{{name: a, sequences: a.fa, annotations: a.tsv, {dataset}}}]\n{extra}"
+    return check_config(yaml.safe_load(text), "mine.yaml")
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("config/*.yaml")), ids=lambda path: path.name)
+def test_the_shipped_configs_are_valid(path):
+    assert check_config(yaml.safe_load(path.read_text()))["solver"]["name"] == "frank_wolfe"
+
+
+def test_the_schema_offers_what_the_code_has_and_the_readme_explains_every_key():
+    keys = yaml.safe_load(SCHEMA.read_text())["properties"]
+    assert keys["alignment"]["properties"]["matrix"]["enum"] == list(MATRICES)
+    assert keys["alignment"]["properties"]["engine"]["enum"] == ["auto", *ENGINES]
+    assert keys["features"]["items"]["enum"] == list(FEATURE_MAPS)
+    assert keys["methods"]["items"]["enum"] == [*METHODS, "ensemble"]
+    assert keys["solver"]["properties"]["name"]["enum"] == list(SOLVERS)
+    dataset = yaml.safe_load(SCHEMA.read_text())["$defs"]["dataset"]
+    names = [
+        *keys,
+        *(name for rule in [dataset, *keys.values()] for name in rule.get("properties", ())),
+    ]
+    manual = (ROOT / "config/README.md").read_text()
+    assert [name for name in names if not re.search(rf"[`.]{name}[`.]", manual)] == []
+
+
+def test_what_yaml_makes_of_ordinary_spellings_is_accepted():
+    config = checked(
+        "solver: {tol: 1e-3}\nalignment: {matrix: blosum62}\nlimits: {proteins: 2e5}\n"
+        "evaluation: {lambda_n: {log: [1e-2, 1]}}\nprediction:",
+        "queries: ",
+    )
+    assert config["solver"] == {"name": "frank_wolfe", "tol": 0.001, "max_iter": 1000}
+    assert config["alignment"]["matrix"] == "BLOSUM62"
+    assert config["limits"]["proteins"] == 200_000
+    assert config["prediction"] == {"precision": 0.7}
+    assert config["datasets"][0]["queries"] == []
+    assert lambda_grid(config["evaluation"], "log") == [1, 0.01]
+    assert len(lambda_grid(config["evaluation"], "cosine")) == 6
+
+
+@pytest.mark.parametrize(
+    ("extra", "dataset", "message"),
+    [
+        ("evaluaton: {}", "", "top level: unknown key 'evaluaton'. Did you mean 'evaluation'?"),
+        ("", "catagories: [a]", "datasets > entry 1: unknown key 'catagories'. Did you mean 'cat"),
+        (
+            "",
+            "categories: [a, 01]",
+            "categories > entry 2: YAML did not read 1 as text. Put it in q",
+        ),
+        ("", "categories: [{name: a, terms: [10.10]}]", "Put it in quotes"),
+        ("", "categories: []", "categories: this is empty"),
+        ("", "evidence: experimentl", "Did you mean 'experimental'?"),
+        ("methods: [signconstrained]", "", "Did you mean 'sign_constrained'?"),
+        ("methods: [vote, vote]", "", "repeats an entry"),
+        ("features: log", "", "features: 'log' must be a list"),
+        ("solver: {tol: .nan}", "", "solver > tol: 'nan' must be a number"),
+        ("evaluation: {folds: 1}", "", "evaluation > folds: 1 must be at least 2"),
+        ("evaluation: {lambda_n: [1, 0]}", "", "entry 2: 0 must be above 0"),
+        ("", "ontology: {url: x}", "'sha256' is a required property"),
+        ("", "sources: [{name: All, matrix: m.tsv}]", "is reserved"),
+        ("", "sources: [{name: m, matrix: m.tsv}], queries: [q.fa]", "has no scores for them"),
+        ("datasets: [{name: a, annotations: a}]", "", "add `sequences`"),
+        ("datasets: [&d {name: a, sequences: a, annotations: a}, *d]", "", "share a file name"),
+    ],
+)
+def test_faults_name_the_file_the_key_and_the_remedy(extra, dataset, message):
+    with pytest.raises(InputError, match=rf"^mine.yaml, .*{re.escape(message)}"):
+        checked(extra, dataset)
+
+
+@pytest.mark.parametrize(
+    "name", ["..", "../../x", "a b/c:d", "<script>", "=1", "$(ls)", "-rf", "酵母"]
+)
+def test_any_name_becomes_a_plain_file_name(name):
+    assert re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_.-]*", slug(name))
+
+
+def test_defaults_adapt_to_each_source():
+    evaluated, members = choose_variants({"sw": ALIGNED, "mine": SIGNED}, None, None)
+    assert [v[1:] for v in evaluated if v.source == "mine"] == [
+        ("identity", "conventional"),
+        ("identity", "sign_constrained"),
+    ]
+    assert len(evaluated) == 9
+    assert evaluated[-1] == ENSEMBLE
+    assert [m.features for m in members] == ["log", "cosine", "none", "identity"]
+
+
+@pytest.mark.parametrize(("features", "methods"), [(["log"], None), (None, ["vote"])])
+def test_an_explicit_misfit_is_an_error(features, methods):
+    with pytest.raises(InputError, match=r"needs .* 'mine' does not have"):
+        choose_variants({"mine": SIGNED}, features, methods)
+
+
+def test_limits_give_the_cost_and_the_setting():
+    lengths, limits = {"a": 10, "titin": 35_000}, {"proteins": 2, "sequence_length": 35_000}
+    assert excess(lengths, limits) is None
+    assert re.search(
+        r"core-hours.*`limits: {proteins: 2}`", excess(lengths, limits | {"proteins": 1})
+    )
+    assert re.search(
+        "titin.*sequence_length: 35000", excess(lengths, limits | {"sequence_length": 9})
+    )

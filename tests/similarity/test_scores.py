@@ -1,0 +1,98 @@
+from importlib.util import find_spec
+
+import numpy as np
+import pytest
+from Bio.Align import PairwiseAligner, substitution_matrices
+from Bio.Seq import Seq
+from Bio.SeqRecord import SeqRecord
+from hypothesis import given
+from hypothesis import strategies as st
+
+from families import random_protein
+from signpair import smith_waterman
+from signpair.bundle import ROOT
+from signpair.inputs.fasta import read_fasta
+from signpair.inputs.log import InputLog
+from signpair.inputs.residues import ALPHABET
+from signpair.similarity.engines import ENGINES
+from signpair.similarity.scoring import MATRICES, MAX_GAP_COST
+
+engines = pytest.mark.parametrize("engine", list(filter(find_spec, ENGINES)))
+proteins = st.lists(st.text(ALPHABET, min_size=1, max_size=90), min_size=1, max_size=4)
+gap_costs = st.integers(1, 12) | st.just(MAX_GAP_COST)
+
+
+def biopython(queries, targets, matrix="BLOSUM62", gap_open=11, gap_extend=1):
+    aligner = PairwiseAligner(
+        mode="local",
+        substitution_matrix=substitution_matrices.load(matrix),
+        open_gap_score=-gap_open - gap_extend,
+        extend_gap_score=-gap_extend,
+    )
+    return [[aligner.score(query, target) for target in targets] for query in queries]
+
+
+@engines
+@given(proteins, proteins, st.sampled_from(MATRICES), gap_costs, gap_costs)
+def test_scores_equal_biopythons(engine, queries, targets, matrix, gap_open, gap_extend):
+    queries = [*queries, targets[0][::2] + queries[0], targets[0][:20] + targets[0][23:]]
+    scoring = {"matrix": matrix, "gap_open": gap_open, "gap_extend": gap_extend}
+    scores = smith_waterman(queries, targets, engine=engine, **scoring)
+    assert scores.tolist() == biopython(queries, targets, **scoring)
+
+
+@engines
+def test_real_proteins_equal_biopythons(engine):
+    yeast = read_fasta(ROOT / "resources/yeast/proteins.fasta.gz", InputLog())
+    by_id = dict(zip(yeast.ids, yeast.sequences, strict=True))
+    sample = [by_id["YOR101W"], by_id["YNL098C"], *yeast.sequences[::400]]
+    scores = smith_waterman(sample, engine=engine, threads=2)
+    assert scores[0, 1] == 875  # RAS1 against RAS2
+    assert scores.tolist() == biopython(sample, sample)
+
+
+@engines
+@pytest.mark.parametrize("length", [11, 12, 23, 24, 2978, 2979, 5957, 5958, 6000])
+def test_scores_are_exact_past_8_and_16_bits(engine, length):
+    assert smith_waterman(["W" * length], engine=engine).item() == 11 * length
+
+
+@engines
+def test_a_very_long_protein_with_a_gapped_match(engine):
+    giant = random_protein(np.random.default_rng(0), 35_000)
+    piece = giant[30_000:30_400] + giant[30_410:30_900]
+    assert smith_waterman([giant], [piece], engine=engine).tolist() == biopython([giant], [piece])
+
+
+def test_normalised_scores_agree_between_square_and_block_and_hold_no_nan():
+    sequences = ["MKWVTFISLL", "MKWVTF", "XXXX", "GHHEAEPCDY"]
+    square = smith_waterman(sequences, normalize=True)
+    raw = smith_waterman(sequences)
+    assert square[0, 1] == pytest.approx(raw[0, 1] / np.sqrt(raw[0, 0] * raw[1, 1]))
+    assert square.diagonal().tolist() == [1, 1, 0, 1]
+    np.testing.assert_array_equal(
+        smith_waterman(sequences[1:], sequences, normalize=True), square[1:]
+    )
+
+
+def test_sequences_are_cleaned_as_in_files():
+    forms = ["MKCV", "mk-uv*", Seq("MKCV"), SeqRecord(Seq("MKCV")), b"MKCV"]
+    assert set(smith_waterman(forms, matrix="blosum62").ravel()) == {23}
+
+
+@pytest.mark.parametrize(
+    ("sequences", "options", "message"),
+    [
+        ("MKV", {}, "single sequence"),
+        ([], {}, "is empty"),
+        (["MKV", ""], {}, r"sequences\[1\] has no residues"),
+        (["MKV", None], {}, r"sequences\[1\] is None"),
+        (["MK?"], {}, "not an amino acid"),
+        (["MKV"], {"matrix": "BLOSUM63"}, "Did you mean"),
+        (["MKV"], {"gap_open": -11}, "whole number from 1"),
+        (["MKV"], {"engine": "parasale"}, "'parasail'"),
+    ],
+)
+def test_bad_calls_are_explained(sequences, options, message):
+    with pytest.raises((TypeError, ValueError), match=message):
+        smith_waterman(sequences, **options)

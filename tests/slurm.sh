@@ -1,0 +1,69 @@
+#!/usr/bin/env bash
+# Runs the quick config on a real one-node SLURM, through both profiles, and compares the tables
+# with those of a local run. Opt-in: it needs root on Debian, and installs slurm-wlm and munge.
+#
+#   sudo env "PATH=$PWD/.venv/bin:$PATH" tests/slurm.sh
+set -euo pipefail
+
+# SLURM_CONF does not reach the jobs, so the file has to be in its usual place.
+conf=/etc/slurm/slurm.conf
+if [[ -e $conf || -n ${SLURM_CONF:-} ]] || pgrep -x 'slurmctld|slurmd' >/dev/null; then
+    echo "This machine already has a SLURM set-up, which this test will not touch." >&2
+    exit 1
+fi
+if ! command -v slurmctld >/dev/null; then
+    apt-get update -qq
+    DEBIAN_FRONTEND=noninteractive apt-get install -y -qq slurm-wlm munge >/dev/null
+fi
+
+work=$(mktemp -d)
+chmod 755 "$work"
+stop() {
+    cat "$work"/*.pid 2>/dev/null | xargs -r kill
+    rm -f "$conf"
+    echo "Logs and results are in $work"
+}
+trap stop EXIT
+
+mungekey --create --keyfile "$work/munge.key"
+munged --force --key-file "$work/munge.key" --socket "$work/munge.socket" \
+    --pid-file "$work/munged.pid" --log-file "$work/munged.log" --seed-file "$work/munged.seed"
+node=$(hostname -s)
+cat >"$conf" <<EOF
+ClusterName=signpair
+SlurmctldHost=$node(127.0.0.1)
+CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
+AuthInfo=socket=$work/munge.socket
+SlurmUser=root
+ProctrackType=proctrack/linuxproc
+TaskPlugin=task/none
+SelectType=select/cons_tres
+SelectTypeParameters=CR_CPU_Memory
+SchedulerParameters=batch_sched_delay=0
+SlurmdParameters=config_overrides
+StateSaveLocation=$work/state
+SlurmdSpoolDir=$work/spool
+SlurmctldPidFile=$work/slurmctld.pid
+SlurmdPidFile=$work/slurmd.pid
+SlurmctldLogFile=$work/slurmctld.log
+SlurmdLogFile=$work/slurmd.log
+NodeName=$node NodeAddr=127.0.0.1 CPUs=$(nproc) RealMemory=8000
+PartitionName=main Nodes=$node Default=YES State=UP
+EOF
+slurmctld
+slurmd
+timeout 60 srun true
+
+run() {
+    signpair init "$work/$1" >/dev/null
+    (cd "$work/$1" && snakemake "${@:2}" --configfile config/quick.yaml)
+    diff -r "$work"/{local,"$1"}/results/quick/tables
+    diff "$work"/{local,"$1"}/results/quick/predictions.tsv
+}
+run local --cores all
+run slurm --profile workflow/profiles/slurm --slurm-status-command squeue --slurm-no-account \
+    --slurm-init-seconds-before-status-checks 2 --seconds-between-status-checks 2
+run generic --profile workflow/profiles/cluster-generic --seconds-between-status-checks 2 \
+    --cluster-generic-cancel-cmd scancel --cluster-generic-submit-cmd \
+    "sbatch --parsable -c {threads} --mem {resources.mem_mb} -t {resources.runtime}"
+echo "Both profiles gave the tables and predictions of the local run."
