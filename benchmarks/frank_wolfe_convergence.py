@@ -3,11 +3,11 @@
 python benchmarks/frank_wolfe_convergence.py DATA
 """
 
+import numpy as np
+
 import datasets
 import figures
-import numpy as np
 from measure import markdown_table
-
 from signpair.solvers.problem import Problem, Settings
 from signpair.solvers.registry import choose_solver
 

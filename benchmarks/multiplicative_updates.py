@@ -5,12 +5,12 @@ python benchmarks/multiplicative_updates.py DATA
 
 import warnings
 
-import datasets
 import numpy as np
-from measure import markdown_table
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.model_selection import StratifiedShuffleSplit, cross_validate
 
+import datasets
+from measure import markdown_table
 from signpair import HardMarginSVC
 
 TRAINING_SHARE = {datasets.sonar: 0.5, datasets.breast_cancer: 0.8}

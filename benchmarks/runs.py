@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pandas as pd
 import yaml
-from measure import markdown_table
 
+from measure import markdown_table
 from signpair.bundle import init_folder
 
 

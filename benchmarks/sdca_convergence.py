@@ -3,11 +3,11 @@
 python benchmarks/sdca_convergence.py DATA
 """
 
+import numpy as np
+
 import datasets
 import figures
-import numpy as np
 from measure import markdown_table
-
 from signpair.solvers import pegasos, sdca
 from signpair.solvers.problem import Problem, Settings
 

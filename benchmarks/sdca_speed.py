@@ -10,12 +10,12 @@ import math
 import warnings
 from functools import partial
 
-import datasets
 import numpy as np
-from measure import best_time, loosest_tolerance, markdown_table
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import LinearSVC
 
+import datasets
+from measure import best_time, loosest_tolerance, markdown_table
 from signpair import SignConstrainedClassifier
 
 ACCURACY = 1e-3

@@ -10,9 +10,9 @@ from functools import partial
 
 import numba
 import numpy as np
-from measure import best_time, markdown_table
 from sklearn.preprocessing import normalize
 
+from measure import best_time, markdown_table
 from signpair.jit import OPTIONS
 from signpair.solvers.line_search import line_search
 

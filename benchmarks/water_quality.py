@@ -3,13 +3,13 @@
 python benchmarks/water_quality.py DATA
 """
 
-import datasets
-import figures
 import numpy as np
-from measure import markdown_table
 from sklearn.model_selection import StratifiedShuffleSplit, cross_val_score
 from sklearn.preprocessing import scale
 
+import datasets
+import figures
+from measure import markdown_table
 from signpair import SignConstrainedClassifier
 
 LOSSES = ["smoothed_hinge", "squared_hinge", "log_loss"]

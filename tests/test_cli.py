@@ -8,11 +8,11 @@ from pathlib import Path
 
 import pytest
 from cafaeval.evaluation import cafa_eval
-from trained import FORMAT_1, READY_MEMBER, made_up_proteins, read_rows, train, write_fasta
 
 from signpair import __version__
 from signpair.cli import main
 from signpair.prediction.model_file import load_model, save_model
+from trained import FORMAT_1, READY_MEMBER, made_up_proteins, read_rows, train, write_fasta
 
 MODEL, QUERIES = FORMAT_1 / "model.signpair", FORMAT_1 / "queries.fasta"
 PROGRAM = Path(sys.executable).with_name("signpair")

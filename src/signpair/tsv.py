@@ -39,7 +39,7 @@ def line(values: Iterable[object], digits: int = 6) -> str:
 def write_table(table: "pd.DataFrame", path: StrPath) -> None:
     """With digits enough to repeat a t-test from the file."""
     with atomic_write(path) as stream:
-        for values in (table.columns, *table.itertuples(index=False)):
+        for values in (tuple(table.columns), *table.itertuples(index=False)):
             stream.write(line(values, digits=12).encode())
 
 

@@ -5,7 +5,6 @@ import tracemalloc
 import numpy as np
 import pandas as pd
 import pytest
-from convex import minimum, objective_at, random_problem
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse, special
 from sklearn.base import clone
@@ -16,6 +15,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import LinearSVC, LinearSVR
 
+from convex import minimum, objective_at, random_problem
 from signpair import SignConstrainedClassifier as Classifier
 from signpair import SignConstrainedRegressor as Regressor
 from signpair.solvers.registry import LOSSES, REGRESSION_LOSSES, SOLVERS

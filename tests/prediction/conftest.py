@@ -1,4 +1,5 @@
 import pytest
+
 from trained import train
 
 

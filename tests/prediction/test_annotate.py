@@ -3,10 +3,10 @@ from functools import partial
 from itertools import count, islice
 
 import pytest
-from trained import ALIGNED_MEMBERS, READY_MEMBER, train, write_fasta
 
 from signpair.errors import InputError
 from signpair.prediction.annotate import TASKS_AHEAD, run_tasks
+from trained import ALIGNED_MEMBERS, READY_MEMBER, train, write_fasta
 
 
 def test_a_protein_gets_a_row_wherever_it_is_not_labelled(dataset, rows):

@@ -8,10 +8,10 @@ from Bio import Align
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import expit, logit
-from trained import AMINO_ACIDS
 
 from signpair.prediction.evidence import predict
 from signpair.prediction.queries import comparer
+from trained import AMINO_ACIDS
 
 WITNESS = re.compile(
     r"(\S+) \((positive|negative), score=(\S+), evalue=(\S+), contribution=(\S+)\)"

@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from trained import ALIGNED_MEMBERS, FORMAT_1, READY_MEMBER, train
 
 from signpair.cli import main
 from signpair.errors import InputError
 from signpair.prediction.model_file import MANIFEST, load_model, save_model
+from trained import ALIGNED_MEMBERS, FORMAT_1, READY_MEMBER, train
 
 MODEL = FORMAT_1 / "model.signpair"
 NUMBER = re.compile(r"([+-]?\d+(?:\.\d+)?(?:e[+-]\d+)?)")

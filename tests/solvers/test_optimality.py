@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from convex import QUIRKS, minimum, objective_at, problems, random_problem
 from hypothesis import Phase, example, given, settings
 from scipy import sparse
 
+from convex import QUIRKS, minimum, objective_at, problems, random_problem
 from signpair.solvers.problem import Settings
 from signpair.solvers.registry import LOSSES, SOLVERS, choose_solver
 

@@ -11,6 +11,7 @@ from packaging.requirements import Requirement
 from signpair.bundle import ROOT, init_folder
 from signpair.errors import InputError
 
+RULES = "\n".join(path.read_text() for path in ROOT.glob("workflow/rules/*.smk"))
 DEPENDENCIES = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
 
 
@@ -58,8 +59,7 @@ def test_init_never_overwrites_an_edited_file(tmp_path):
 
 
 def test_every_working_rule_has_a_log_threads_and_growing_resources():
-    text = "\n".join(path.read_text() for path in ROOT.glob("workflow/rules/*.smk"))
-    rules = re.split(r"^(?:rule|checkpoint) ", text, flags=re.MULTILINE)[1:]
+    rules = re.split(r"^(?:rule|checkpoint) ", RULES, flags=re.MULTILINE)[1:]
     assert len(rules) >= 12
     for rule in rules:
         for directive in ("log:", "conda:", "threads:", "mem_mb=memory(", "runtime=minutes("):
@@ -67,8 +67,6 @@ def test_every_working_rule_has_a_log_threads_and_growing_resources():
 
 
 def test_parsing_the_workflow_imports_nothing_heavy():
-    imports = re.findall(
-        r"^from (signpair\S+)", (ROOT / "workflow/rules/common.smk").read_text(), re.M
-    )
+    imports = re.findall(r"^from (signpair\S+)", RULES, re.MULTILINE)
     code = f"import sys, {', '.join(imports)}; print('numpy' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"

@@ -1,20 +1,3 @@
-def block_needs(wildcards):
-    found = next(p for p in map(plan, DATASETS) if p.key == wildcards.key)
-    start, stop = int(wildcards.start), int(wildcards.stop)
-    return found.size.alignment(start, stop, len(found.blocks))
-
-
-def matrix_needs(wildcards):
-    return size(wildcards).matrix()
-
-
-def alignment_files(wildcards):
-    found = plan(wildcards.dataset)
-    folder = f"{ALIGNMENTS}/{found.key}"
-    blocks = [f"{folder}/{start}-{stop}.npy" for start, stop in found.blocks]
-    return {"task": f"{folder}/task.json", "blocks": blocks}
-
-
 rule align:
     """Smith-Waterman scores for one block of the triangle. `plan` has written the task."""
     input:

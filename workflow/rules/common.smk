@@ -1,13 +1,13 @@
+# The checked settings, and where each file lives.
+
 import os
 import re
 import sys
 
 from signpair.errors import InputError
-from signpair.pipeline.config import check_config, is_aligned, slug
-from signpair.pipeline.freshness import code_digest, file_bytes, file_stamps
-from signpair.pipeline.limits import Needs
+from signpair.pipeline.config import check_config, slug
 from signpair.pipeline.plan_file import read_plan
-from signpair.variants import ALIGNED, ENSEMBLE, lambda_grid
+from signpair.variants import ALIGNED, ENSEMBLE
 
 try:
     SETTINGS = check_config(
@@ -17,6 +17,8 @@ except InputError as error:
     sys.exit(f"Error: {error}")
 
 DATASETS = {slug(dataset["name"]): dataset for dataset in SETTINGS["datasets"]}
+EVALUATION = SETTINGS["evaluation"]
+FILE_KEYS = ("sequences", "annotations", "ontology", "names", "splits", "sources")
 SCORING = {key: SETTINGS["alignment"][key] for key in ("matrix", "gap_open", "gap_extend")}
 
 # A dataset's folder never starts with a dot, so these cannot clash with one.
@@ -41,10 +43,6 @@ def plan(dataset):
     return read_plan(paths[dataset])
 
 
-def size(wildcards):
-    return plan(wildcards.dataset).size
-
-
 def sources(wildcards):
     return {slug(source["name"]): source for source in DATASETS[wildcards.dataset]["sources"]}
 
@@ -53,31 +51,43 @@ def matrix(source):
     return f"results/{{dataset}}/similarity/{slug(source)}.npy"
 
 
+def table(name):
+    return f"results/{{dataset}}/tables/{name}.tsv"
+
+
 def fit_file(variant, repeat):
     source, features, method = variant
     return f"{WORK}/fits/{slug(source)}/{features}/{method}/{repeat}.pickle"
+
+
+def dataset_files(wildcards):
+    return [DATASETS[wildcards.dataset].get(key) for key in FILE_KEYS]
+
+
+def matrix_facts(wildcards):
+    names = [name for name in sources(wildcards) if name != ALIGNED]
+    return [f"{WORK}/matrices/{name}.pickle" for name in names]
+
+
+def alignment_files(wildcards):
+    found = plan(wildcards.dataset)
+    folder = f"{ALIGNMENTS}/{found.key}"
+    blocks = [f"{folder}/{start}-{stop}.npy" for start, stop in found.blocks]
+    return {"task": f"{folder}/task.json", "blocks": blocks}
+
+
+def family_matrix(wildcards):
+    source = plan(wildcards.dataset).family_source
+    return [matrix(source)] if source else []
+
+
+def aligned_matrix(wildcards):
+    return [matrix(ALIGNED)] if plan(wildcards.dataset).evalues else []
 
 
 def member_fits(wildcards, repeat):
     return [fit_file(member, repeat) for member in plan(wildcards.dataset).members]
 
 
-def table(name):
-    return f"results/{{dataset}}/tables/{name}.tsv"
-
-
-def growing(needs, resource):
-    """A resource that scales with the input, and doubles on each retry."""
-    return lambda wildcards, attempt: getattr(needs(wildcards), resource) * 2 ** (attempt - 1)
-
-
-def memory(needs):
-    return growing(needs, "mem_mb")
-
-
-def minutes(needs):
-    return growing(needs, "runtime")
-
-
-def summary_needs(wildcards):
-    return size(wildcards).summary()
+def evaluated_fits(wildcards):
+    return [fit_file(*trial) for trial in plan(wildcards.dataset).trials]

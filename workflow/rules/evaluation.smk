@@ -1,42 +1,4 @@
-EVALUATION = SETTINGS["evaluation"]
 SUMMARIES = "repeats roc roc_by_lambda ttest summary roc_curves calibration reliability".split()
-
-
-def family_matrix(wildcards):
-    source = plan(wildcards.dataset).family_source
-    return [matrix(source)] if source else []
-
-
-def split_task(wildcards):
-    return {
-        "evaluation": EVALUATION | {"lambda_n": None},
-        "scoring": SCORING if is_aligned(DATASETS[wildcards.dataset]) else None,
-        "code": code_digest("fits"),
-    }
-
-
-def fit_task(wildcards):
-    return {
-        "method": wildcards.method,
-        "features": wildcards.features,
-        "grid": lambda_grid(EVALUATION, wildcards.features),
-        "solver": SETTINGS["solver"],
-        "seed": EVALUATION["seed"],
-        "code": code_digest("fits"),
-    }
-
-
-def fit_needs(wildcards):
-    final = int(wildcards.repeat) == FINAL or "splits" in DATASETS[wildcards.dataset]
-    return size(wildcards).fit(1 if final else 1 - EVALUATION["test_fraction"])
-
-
-def evaluated_fits(wildcards):
-    return [fit_file(*trial) for trial in plan(wildcards.dataset).trials]
-
-
-def aligned_matrix(wildcards):
-    return [matrix(ALIGNED)] if plan(wildcards.dataset).evalues else []
 
 
 rule split:

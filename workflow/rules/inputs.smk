@@ -1,31 +1,3 @@
-FILE_KEYS = ("sequences", "annotations", "ontology", "names", "splits", "sources")
-
-
-def dataset_files(wildcards):
-    return [DATASETS[wildcards.dataset].get(key) for key in FILE_KEYS]
-
-
-def reading_task(wildcards):
-    """The files are stamped, not declared as input, so that a missing one gets a helpful error."""
-    return {
-        "spec": DATASETS[wildcards.dataset] | {"queries": []},
-        "folds": SETTINGS["evaluation"]["folds"],
-        "limits": SETTINGS["limits"],
-        "downloads": DOWNLOADS,
-        "files": file_stamps(dataset_files(wildcards)),
-        "code": code_digest("inputs"),
-    }
-
-
-def reading_needs(wildcards):
-    return Needs.of_reading(file_bytes(dataset_files(wildcards)))
-
-
-def matrix_facts(wildcards):
-    names = [name for name in sources(wildcards) if name != ALIGNED]
-    return [f"{WORK}/matrices/{name}.pickle" for name in names]
-
-
 rule read_inputs:
     """Read and check the sequences and the annotations."""
     output:
@@ -64,7 +36,8 @@ rule import_matrix:
         mem_mb=memory(reading_needs),
         runtime=minutes(reading_needs),
     params:
-        task=lambda wildcards: reading_task(wildcards) | {"source": sources(wildcards)[wildcards.source]},
+        task=lambda wildcards: reading_task(wildcards)
+        | {"source": sources(wildcards)[wildcards.source]},
     script:
         "../scripts/import_matrix.py"
 

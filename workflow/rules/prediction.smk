@@ -1,17 +1,3 @@
-def annotation_task(wildcards):
-    dataset = DATASETS[wildcards.dataset]
-    return {
-        "sources": [source["name"] for source in dataset["sources"]],
-        "queries": dataset["queries"],
-        "translate": dataset.get("translate", False),
-        "downloads": DOWNLOADS,
-    }
-
-
-def annotation_needs(wildcards):
-    return size(wildcards).annotation(file_bytes(DATASETS[wildcards.dataset]["queries"]))
-
-
 rule save_model:
     """Pack the fits on all labelled proteins into one file."""
     input:
@@ -34,7 +20,8 @@ rule save_model:
     params:
         task={
             "scoring": SCORING,
-            "settings": {key: SETTINGS[key] for key in ("solver", "evaluation")} | SETTINGS["prediction"],
+            "settings": {key: SETTINGS[key] for key in ("solver", "evaluation")}
+            | SETTINGS["prediction"],
             "code": code_digest("outputs"),
         },
     script:

@@ -1,9 +1,8 @@
 from pathlib import Path
 
-from signpair.report.page import write_report
-
 from signpair.pipeline import store
 from signpair.pipeline.job import logged
+from signpair.report.page import write_report
 
 with logged(snakemake.log[0]):
     proteins = store.load(snakemake.input.inputs).proteins

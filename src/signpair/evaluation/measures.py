@@ -3,7 +3,7 @@
 import numpy as np
 from sklearn.metrics import roc_curve
 
-from signpair.arrays import Bools, Floats, Ints
+from signpair.arrays import Bools, Floats
 
 BINS = 10
 
@@ -19,7 +19,7 @@ def roc50(positive: Bools, scores: Floats) -> float:
 
 def true_positive_rates(positive: Bools, scores: Floats, false_positive_rates: Floats) -> Floats:
     false, true, _ = roc_curve(positive, scores)
-    return np.interp(false_positive_rates, false, true)
+    return np.asarray(np.interp(false_positive_rates, false, true))
 
 
 def fmax(positive: Bools, scores: Floats) -> float:
@@ -48,13 +48,10 @@ def fmax(positive: Bools, scores: Floats) -> float:
     return float(np.max(2 * precision * recall / np.maximum(precision + recall, 1e-300)))
 
 
-def reliability(positive: Bools, probabilities: Floats) -> tuple[Ints, Floats, Floats]:
-    """For each tenth of the probability scale: count, summed probability, and positives."""
+def reliability(positive: Bools, probabilities: Floats) -> Floats:
+    """Rows of counts, summed probabilities and positives, for each tenth of the scale."""
     bins = np.minimum((probabilities * BINS).astype(int), BINS - 1)
-    counts, expected, observed = (
-        np.bincount(bins, w, BINS) for w in (None, probabilities, positive)
-    )
-    return counts, expected, observed
+    return np.array([np.bincount(bins, w, BINS) for w in (None, probabilities, positive)], float)
 
 
 def calibration_error(positive: Bools, probabilities: Floats) -> float:

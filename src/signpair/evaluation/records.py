@@ -83,7 +83,7 @@ class Trial:
                 "calls": called.sum(),
                 "true_calls": (called & positive).sum(),
                 "positives": positive.sum(),
-                "bins": np.array(measures.reliability(positive, probabilities)),
+                "bins": measures.reliability(positive, probabilities),
             }
 
     def _categories(self) -> Iterator[tuple[int, str, Bools]]:

@@ -1,6 +1,7 @@
 """From the records of every trial to the tidy tables. docs/outputs.md describes each column."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -99,8 +100,8 @@ def model_table(fits: pd.DataFrame, tol: float) -> pd.DataFrame:
     return table.join(fits[["weight", "threshold"]])
 
 
-def _converged(gaps: "pd.Series[float]", tol: float) -> list[bool | None]:
-    return [None if np.isnan(gap) else bool(gap <= tol) for gap in gaps]
+def _converged(gaps: "pd.Series[float]", tol: float) -> "pd.Series[Any]":
+    return (gaps <= tol).astype(object).where(gaps.notna())
 
 
 def _averages(trials: pd.DataFrame, keys: list[str], rivals: list[str], tol: float) -> pd.DataFrame:

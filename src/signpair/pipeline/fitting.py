@@ -21,10 +21,10 @@ from signpair.inputs.log import InputLog
 from signpair.models.method import Options
 from signpair.models.methods import METHODS
 from signpair.pipeline import store
-from signpair.variants import ALIGNED
 from signpair.similarity.scoring import Scoring
 from signpair.similarity.statistics import KarlinAltschul, karlin_altschul
 from signpair.solvers.problem import Settings
+from signpair.variants import ALIGNED
 
 
 @dataclass(frozen=True)

@@ -30,7 +30,8 @@ def write_plan(
     spec, config = task["spec"], task["config"]
     inputs: Inputs = store.load(inputs_path)
     traits = {matrix.name: matrix.traits for matrix in map(store.load, matrix_paths)}
-    key, blocks, evalues = None, [], False
+    key, evalues = None, False
+    blocks: list[tuple[int, int]] = []
     if is_aligned(spec):
         choose_engine(config["alignment"]["engine"])
         scoring, sequences = Scoring(**task["scoring"]), inputs.proteins.sequences or []

@@ -68,7 +68,7 @@ def _measure(
     @cache
     def has_hit(cohort: int, repeat: int) -> Bools | None:
         split = design.cohorts[cohort].splits[repeat]
-        return aligned and aligned.apply(has_homologue, split.test, split.train)
+        return aligned.apply(has_homologue, split.test, split.train) if aligned else None
 
     records: list[list[Record]] = [[] for _ in measurements]
     for (variant, repeat), path in fits.items():

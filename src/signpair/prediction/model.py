@@ -20,7 +20,6 @@ if TYPE_CHECKING:  # it loads scikit-learn, which predicting does not need
     from signpair.evaluation.protocol import Outcome
 
 
-
 @dataclass(frozen=True)
 class Alignment:
     """A source whose scores can be computed for any protein."""

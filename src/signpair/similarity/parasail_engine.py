@@ -14,8 +14,8 @@ import parasail
 from parasail.bindings_v2 import _lib as library
 
 from signpair.arrays import Ints
-from signpair.jit import compiled
 from signpair.inputs.residues import ALPHABET
+from signpair.jit import compiled
 from signpair.similarity.scoring import Scoring, lengths_of
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import pyopal
-from scoring_matrices import ScoringMatrix
+from scoring_matrices.lib import ScoringMatrix
 
 from signpair.arrays import Ints
 from signpair.inputs.residues import ALPHABET
@@ -14,7 +14,9 @@ from signpair.similarity.scoring import Scoring
 class OpalAligner:
     def __init__(self, targets: Sequence[str], scoring: Scoring) -> None:
         matrix = ScoringMatrix(scoring.table(), alphabet=ALPHABET)
-        self._aligner = pyopal.Aligner(matrix, scoring.first_gap_residue, int(scoring.gap_extend))
+        self._aligner = pyopal.Aligner(
+            matrix, gap_open=scoring.first_gap_residue, gap_extend=int(scoring.gap_extend)
+        )
         self._targets = pyopal.Database(targets, alphabet=ALPHABET)
 
     def scores(self, query: str, start: int, stop: int) -> Ints:

@@ -9,7 +9,7 @@ Every array has one row for each problem.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -55,7 +55,8 @@ class Boxes:
         return int(self.targets.shape[1])
 
     def select(self, keep: Bools) -> "Boxes":
-        return Boxes(self.rows, *(array[keep] for array in self.arrays))
+        kept: list[Any] = [array[keep] for array in self.arrays]
+        return Boxes(self.rows, *kept)
 
     def point(self, a: Floats) -> Point:
         v = np.zeros(self.signs.shape)

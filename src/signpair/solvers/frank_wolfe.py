@@ -35,7 +35,7 @@ def solve_together(
     for iteration in range(1, settings.max_iter + 1):
         gaps = ascent.iterate(sweeps=min(2 * iteration, MAX_SWEEPS))
         finished = (gaps <= settings.tol) | (iteration == settings.max_iter)
-        for slot, index in enumerate(running):
+        for slot, index in enumerate(running.tolist()):
             gap = float(gaps[slot])
             histories[index].append(Progress(float(ascent.best.objective[slot]), gap))
             if finished[slot]:

@@ -12,7 +12,9 @@ MAX_STEPS = 100
 def line_search(
     v: Floats, direction: Floats, signs: Ints, gain: float, curvature: float, limit: float
 ) -> float:
-    """The t in [0, limit] that maximises gain t - curvature t^2 / 2 - |project(v + t direction)|^2 / 2.
+    """The t in [0, limit] that maximises
+
+        gain t - curvature t^2 / 2 - |project(v + t direction)|^2 / 2.
 
     The slope is piecewise linear and falls, so a Newton step from the right piece lands on its
     root. Bisection takes over whenever a step leaves the bracket. That takes a few passes of O(d),

@@ -1,0 +1,104 @@
+"""DIAMOND and BLAST+ (Debian's diamond-aligner and ncbi-blast+) on the splits of a finished run.
+
+A test protein gets the bit-score share of positives among its best 25 training hits with an E-value
+of at most 0.001, or the class prior if it has none. Each tool searches all labelled proteins once,
+with no cap on hits, and E-values are scaled to the size of each training half.
+
+This also counts how often the run's model calls shuffled proteins.
+"""
+
+import argparse
+import io
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from sklearn.metrics import average_precision_score, roc_auc_score
+
+from runs import print_frame, read_table
+from signpair.evaluation.measures import fmax
+from signpair.evaluation.splits import FINAL
+from signpair.pipeline import store
+
+TOP, EVALUE, SHUFFLED = 25, 1e-3, 300
+COLUMNS = "6 qseqid sseqid bitscore evalue"
+SEARCHES = {
+    "DIAMOND": [
+        "diamond makedb --in p.fasta -d db",
+        f"diamond blastp -q p.fasta -d db --more-sensitive -k 0 -e 0.01 -o hits -f {COLUMNS}",
+    ],
+    "BLAST+": [
+        "makeblastdb -in p.fasta -dbtype prot -out db",
+        f"blastp -query p.fasta -db db -evalue 0.01 -max_target_seqs 10000 -out hits"
+        f" -num_threads 2 -mt_mode 1 -outfmt '{COLUMNS}'",
+    ],
+}
+
+
+def search(commands: list[str], fasta: str) -> pd.DataFrame:
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "p.fasta").write_text(fasta)
+        for command in commands:
+            subprocess.run(command, shell=True, cwd=folder, check=True, capture_output=True)
+        hits = pd.read_csv(Path(folder, "hits"), sep="\t", names=["query", "hit", "bits", "e"])
+    return hits.sort_values("bits", ascending=False).drop_duplicates(["query", "hit"])
+
+
+def evaluate(hits: pd.DataFrame, cohort, split, lengths: np.ndarray) -> dict[str, float]:
+    shrink = lengths[split.train].sum() / lengths[cohort.splits[FINAL].train].sum()
+    hits = hits[hits.hit.isin(split.train) & (hits.e * shrink <= EVALUE)].groupby("query").head(TOP)
+    totals = np.bincount(hits["query"], hits.bits, len(lengths))[split.test]
+    truth, scores = cohort.labels(split.test), []
+    for category in cohort.categories:
+        votes = np.bincount(hits["query"], hits.bits * category.positive[hits.hit], len(lengths))
+        prior = np.full(len(totals), category.positive[split.train].mean())
+        scores.append(np.divide(votes[split.test], totals, out=prior, where=totals > 0))
+    return {
+        "auc_mean": np.mean(list(map(roc_auc_score, truth, scores))),
+        "average_precision": np.mean(list(map(average_precision_score, truth, scores))),
+        "fmax": fmax(truth, np.array(scores)),
+        "share_with_hit": np.mean(totals > 0),
+    }
+
+
+def count_shuffled_calls(results: Path, sequences: list[str]) -> None:
+    random = np.random.default_rng(0)
+    picked = random.choice(len(sequences), SHUFFLED, replace=False)
+    fasta = "".join(f">{i}\n{''.join(random.permutation(list(sequences[i])))}\n" for i in picked)
+    command = [Path(sys.executable).with_name("signpair"), "predict", "--threads", "2"]
+    text = subprocess.check_output(
+        [*command, results / "model.signpair", "-"], input=fasta, text=True
+    )
+    for name, file in {"Shuffled": io.StringIO(text), "Real": results / "predictions.tsv"}.items():
+        rows = pd.read_csv(file, sep="\t")
+        proteins = rows.groupby("protein")[["call", "homologue"]].any()
+        print(f"{name}: {rows.call.sum()} calls in {len(rows)} rows; of {len(proteins)} proteins,")
+        print(f"  {proteins.call.sum()} have a call and {proteins.homologue.sum()} a homologue")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("results", type=Path, help="such as results/yeast")
+    results = parser.parse_args().results
+    work = results.parent / ".work" / results.name
+    inputs, (cohort,) = (
+        store.load(work / "inputs.pickle"),
+        store.load(work / "design.pickle").cohorts,
+    )
+    sequences = inputs.proteins.sequences
+    fasta = "".join(f">{i}\n{sequences[i]}\n" for i in cohort.splits[FINAL].train)
+    splits = [split for repeat, split in cohort.splits.items() if repeat != FINAL]
+    table = {}
+    for tool, commands in SEARCHES.items():
+        hits = search(commands, fasta)
+        table[tool] = pd.DataFrame(evaluate(hits, cohort, s, inputs.lengths) for s in splits).mean()
+    table["ensemble"] = read_table(results, "summary").set_index("method").loc["ensemble"]
+    print_frame(pd.DataFrame(table).T[table["DIAMOND"].index].astype(float))
+    count_shuffled_calls(results, sequences)
+
+
+if __name__ == "__main__":
+    main()

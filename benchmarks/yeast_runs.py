@@ -1,0 +1,60 @@
+"""The whole workflow on the bundled yeast data: its results, and what each stage costs.
+
+  default    config/config.yaml, from an empty folder
+  homology   the same with `split: homology`
+  many       the 200 biological processes nearest to 100 positives, on two splits
+
+The other two reuse the default run's alignment when they are given the same folder.
+"""
+
+import time
+
+import yaml
+
+from runs import job_costs, print_frame, read_table, run_parser, run_workflow
+from signpair.bundle import ROOT
+from signpair.inputs.dataset import read_dataset
+from signpair.inputs.log import InputLog
+
+
+def many_terms(dataset: dict, count: int = 200) -> list[str]:
+    spec = {key: str(ROOT / dataset[key]) for key in ("sequences", "annotations", "ontology")}
+    options = {"cache": ROOT, "min_positives": 30, "max_unpacked_bytes": 10**9}
+    _, (example,) = read_dataset(spec | {"categories": ["GO:0007049"]}, InputLog(), **options)
+    _, terms = read_dataset(spec, InputLog(), **options)
+    processes = [term for term in terms if (term.labelled == example.labelled).all()]
+    return [t.key for t in sorted(processes, key=lambda t: abs(t.positive.sum() - 100))[:count]]
+
+
+def alignment_stage(results) -> float:
+    """Seconds from the start of the first block to the end of the last."""
+    files = list(results.parent.glob(".alignments/*/logs/*.benchmark.tsv"))
+    ends = [file.stat().st_mtime for file in files]
+    seconds = [float(file.read_text().split("\n")[1].split()[0]) for file in files]
+    return max(ends) - min(end - s for end, s in zip(ends, seconds, strict=True))
+
+
+def main() -> None:
+    parser = run_parser(__doc__)
+    parser.add_argument("run", choices=["default", "homology", "many"])
+    args = parser.parse_args()
+    config = yaml.safe_load((ROOT / "config/config.yaml").read_text())
+    (dataset,) = config["datasets"]
+    dataset["name"] = "yeast" if args.run == "default" else args.run
+    if args.run == "homology":
+        config["evaluation"]["split"] = "homology"
+    if args.run == "many":
+        dataset["categories"], config["evaluation"]["repeats"] = many_terms(dataset), 2
+    start = time.perf_counter()
+    results = run_workflow(args, config, "tables" if args.run == "homology" else "all")
+    seconds = time.perf_counter() - start
+    print(f"{seconds:.0f} s, {seconds / alignment_stage(results):.2f} times the alignment stage\n")
+    print_frame(job_costs(results))
+    print_frame(read_table(results, "summary").set_index(["features", "method"]).iloc[:, 1:])
+    calibration = read_table(results, "calibration")
+    print(calibration[["ece", "brier", "brier_prior"]].agg(["mean", "max"]))
+    print(f"{calibration.true_calls.sum()} of {calibration.calls.sum()} held-out calls were right")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,48 @@
+# Memory and time for each job, from the size of the data.
+
+from signpair.pipeline.freshness import file_bytes
+from signpair.pipeline.limits import Needs
+
+
+def growing(needs, resource):
+    """A resource that scales with the input, and doubles on each retry."""
+    return lambda wildcards, attempt: getattr(needs(wildcards), resource) * 2 ** (attempt - 1)
+
+
+def memory(needs):
+    return growing(needs, "mem_mb")
+
+
+def minutes(needs):
+    return growing(needs, "runtime")
+
+
+def size(wildcards):
+    return plan(wildcards.dataset).size
+
+
+def summary_needs(wildcards):
+    return size(wildcards).summary()
+
+
+def reading_needs(wildcards):
+    return Needs.of_reading(file_bytes(dataset_files(wildcards)))
+
+
+def block_needs(wildcards):
+    found = next(p for p in map(plan, DATASETS) if p.key == wildcards.key)
+    start, stop = int(wildcards.start), int(wildcards.stop)
+    return found.size.alignment(start, stop, len(found.blocks))
+
+
+def matrix_needs(wildcards):
+    return size(wildcards).matrix()
+
+
+def fit_needs(wildcards):
+    final = int(wildcards.repeat) == FINAL or "splits" in DATASETS[wildcards.dataset]
+    return size(wildcards).fit(1 if final else 1 - EVALUATION["test_fraction"])
+
+
+def annotation_needs(wildcards):
+    return size(wildcards).annotation(file_bytes(DATASETS[wildcards.dataset]["queries"]))
