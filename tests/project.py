@@ -17,7 +17,7 @@ from signpair.bundle import init_folder
 ENVIRONMENT = os.environ | {
     "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
 }
-SEQUENCES, CLASSES = labelled_families(classes=3, families=4, members=7)
+SEQUENCES, CLASSES = labelled_families(classes=3, families=8, members=4)
 IDS = [f"P{number}" for number in range(len(SEQUENCES))]
 UNLABELLED = 6
 MATRIX = "results/toy/similarity/smith_waterman.npy"

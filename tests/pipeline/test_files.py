@@ -27,3 +27,11 @@ def test_text_stays_in_its_cell_and_is_never_a_formula(texts):
     (cells,) = csv.reader(io.StringIO(tsv.line(texts)), delimiter="\t")
     assert not any(cell.lstrip().startswith(tuple("=+-@")) for cell in cells)
     assert [tsv.unguarded(cell).split() for cell in cells] == [text.split() for text in texts]
+
+
+def test_the_scrap_of_a_killed_writer_is_cleared(tmp_path):
+    (tmp_path / ".a[1].0123abcd.partial").write_text("half")
+    (tmp_path / ".a1.0123abcd.partial").write_text("another file's")
+    with atomic_write(tmp_path / "a[1]") as stream:
+        stream.write(b"whole")
+    assert sorted(path.read_text() for path in tmp_path.iterdir()) == ["another file's", "whole"]

@@ -26,7 +26,7 @@ def test_bad_input_in_any_dataset_stops_the_run_before_alignment(project, change
 
 def test_a_dataset_past_a_limit_is_refused_at_once(project):
     project.config["limits"] = {"proteins": 50}
-    assert "`limits: {proteins: 84}`" in project.fail()
+    assert "`limits: {proteins: 96}`" in project.fail()
 
 
 def test_the_papers_config_runs_on_files_in_its_formats(project):

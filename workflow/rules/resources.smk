@@ -1,7 +1,9 @@
 # Memory and time for each job, from the size of the data.
 
+from snakemake.exceptions import IncompleteCheckpointException
+
 from signpair.pipeline.freshness import file_bytes
-from signpair.pipeline.limits import Needs
+from signpair.pipeline.limits import Needs, Size
 
 
 def growing(needs, resource):
@@ -18,7 +20,10 @@ def minutes(needs):
 
 
 def size(wildcards):
-    return plan(wildcards.dataset).size
+    try:
+        return plan(wildcards.dataset).size
+    except IncompleteCheckpointException:  # a dry run asks before anything has been read
+        return Size(0, 0, 0, 0)
 
 
 def summary_needs(wildcards):

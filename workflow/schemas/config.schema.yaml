@@ -49,7 +49,7 @@ properties:
       folds: {type: integer, minimum: 2, default: 5}
       seed: {type: integer, minimum: 0, default: 0}
       split: {enum: [random, homology], default: random}
-      homology_threshold: {type: number, exclusiveMinimum: 0, maximum: 1, default: 0.15}
+      homology_threshold: {type: number, exclusiveMinimum: 0, maximum: 1, default: 0.12}
       lambda_n:
         type: [array, object]
         minItems: 1
