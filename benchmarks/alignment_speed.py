@@ -1,7 +1,7 @@
 """The workflow's alignment against `parasail_aligner -x` (Debian's parasail), on one core.
 
 Both get the same triangle of a random sample of the bundled proteome, and both times include
-reading and writing. The peer runs with each of its exact kernels and in both orders, and its best
+reading and writing. The peer also runs with the proteins sorted as we sort them, and its best
 time counts.
 """
 
@@ -21,7 +21,7 @@ from signpair.pipeline.alignment import TASK_FILE, stage_alignment
 from signpair.similarity.engines import ENGINES
 from signpair.similarity.scoring import Scoring
 
-KERNELS = ("sw_striped_sat", "sw_striped_profile_sat")
+KERNEL = "sw_striped_profile_sat"  # its fastest exact one
 JOB = "import sys; from signpair.pipeline.alignment import align; align(*sys.argv[1:])"
 
 
@@ -29,24 +29,11 @@ def run(*command: object, **options: object) -> None:
     subprocess.run(list(map(str, command)), check=True, capture_output=True, **options)
 
 
-def time_peer(sequences: list[str], kernel: str, folder: Path) -> float:
+def time_peer(sequences: list[str], folder: Path) -> float:
     fasta = folder / "sample.fasta"
     fasta.write_text("".join(f">{i}\n{sequence}\n" for i, sequence in enumerate(sequences)))
-    options = [
-        "-x",
-        "-t",
-        1,
-        "-a",
-        kernel,
-        "-o",
-        12,
-        "-e",
-        1,
-        "-f",
-        fasta,
-        "-g",
-        folder / "peer.csv",
-    ]
+    options = ["-x", "-t", 1, "-a", KERNEL, "-o", 12, "-e", 1]
+    options += ["-f", fasta, "-g", folder / "peer.csv"]
     # It takes any standard input for a second FASTA file, so that has to be closed.
     closed = ["sh", "-c", 'exec "$@" <&-', "sh"]
     return best_time(lambda: run(*closed, "parasail_aligner", *options), repeats=1)
@@ -54,7 +41,7 @@ def time_peer(sequences: list[str], kernel: str, folder: Path) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--proteins", type=int, default=1000, help="the default is about one block")
+    parser.add_argument("--proteins", type=int, default=1500, help="the default is about one block")
     count = parser.parse_args().proteins
     proteome = read_fasta(ROOT / "resources/yeast/proteins.fasta.gz", InputLog()).sequences
     sample = [proteome[i] for i in np.random.default_rng(0).permutation(len(proteome))[:count]]
@@ -62,8 +49,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         seconds = {
-            f"parasail_aligner, {kernel}, {order}": time_peer(sequences, kernel, folder)
-            for kernel in KERNELS
+            f"parasail_aligner, {order}": time_peer(sequences, folder)
             for order, sequences in {"as given": sample, "longest first": ranked}.items()
         }
         best_peer = min(seconds.values())

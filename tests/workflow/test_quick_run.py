@@ -86,7 +86,7 @@ def test_the_command_repeats_the_workflows_predictions(quick, tmp_path):
     command = ["signpair", "predict", quick.folder / "results/quick/model.signpair", "-"]
     output = subprocess.check_output(command, input=fasta, text=True, cwd=tmp_path, env=ENVIRONMENT)
     found = pd.read_csv(io.StringIO(output), sep="\t")
-    pd.testing.assert_frame_equal(found.drop(columns="note"), expected.drop(columns="note"))
+    pd.testing.assert_frame_equal(found, expected, check_dtype=False, check_exact=True)
 
 
 def test_the_report_names_the_categories(quick):

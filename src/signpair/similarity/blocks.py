@@ -18,7 +18,7 @@ from signpair.similarity.scoring import Scoring, lengths_of
 
 PAIR_OVERHEAD = 5_000  # the fixed cost of a pair, in cells
 SMALL_BLOCK = 1e10  # about a second: below this, starting a job costs more than it saves
-USUAL_BLOCK = 1.4e11
+USUAL_BLOCK = 2.8e11  # about half a minute
 FEW_BLOCKS, MANY_BLOCKS = 16, 1024
 MAX_PAIRS = 2**24  # in one block, on average; this keeps a job's memory flat
 
