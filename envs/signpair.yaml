@@ -2,7 +2,6 @@
 # environment. A test keeps this list in step with pyproject.toml.
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python>=3.11
   - biopython>=1.85

@@ -8,18 +8,23 @@ from signpair.arrays import Bools, Floats, Ints
 from signpair.jit import compiled
 from signpair.solvers.rows import Rows, as_rows, column, row, scores
 
+GLANCE, FEW = 16, 0.05
+
 
 def merge_duplicates(X: Any, targets: Floats, weights: Floats) -> tuple[Any, Floats, Floats]:
     """The distinct rows of positive weight, each with the sum of its copies' weights.
 
     Rows of unequal weight come back in an order set by their contents. So a whole-number weight
-    gives exactly the same fit as that many copies, at any tolerance.
+    gives the same fit as that many copies. A few repeats in a dense matrix are left as they are,
+    since they cost a solver less than the copy would.
 
     >>> X = np.array([[1.0, 2.0], [3.0, 4.0], [1.0, 2.0]])
     >>> merge_duplicates(X, np.ones(3), np.array([1.0, 0.0, 2.0]))
     (array([[1., 2.]]), array([1.]), array([3.]))
     """
     rows, (n, d) = as_rows(X), X.shape
+    if np.ptp(weights) == 0 and _plainly_distinct(X):
+        return X, targets, weights
     fingerprints = scores(rows, n, np.random.default_rng(0).random(d)) + targets
     kept = np.flatnonzero(weights)
     order = kept[np.argsort(fingerprints[kept])]
@@ -31,6 +36,14 @@ def merge_duplicates(X: Any, targets: Floats, weights: Floats) -> tuple[Any, Flo
     else:
         return X, targets, weights  # the usual case, which needs no copy
     return X[kept], targets[kept], weights
+
+
+def _plainly_distinct(X: Any) -> bool:
+    """Whether a glance at a few columns tells nearly all rows apart."""
+    if not isinstance(X, np.ndarray):
+        return False
+    glance = X[:, X.shape[1] // 2 :][:, :GLANCE].sum(axis=1, dtype=np.float64)
+    return len(np.unique(glance)) >= (1 - FEW) * len(X)
 
 
 @compiled

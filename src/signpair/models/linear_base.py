@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.utils import check_random_state
+from sklearn.utils import assert_all_finite, check_random_state
 from sklearn.utils._param_validation import Interval
 from sklearn.utils.validation import check_is_fitted, validate_data
 
@@ -17,7 +17,7 @@ from signpair.arrays import Floats, Ints
 from signpair.models.signs import sign_matrix
 from signpair.solvers.problem import Problem, Settings, Solution
 from signpair.solvers.registry import Solver
-from signpair.solvers.rows import as_rows, scores
+from signpair.solvers.rows import as_rows, scores, squared_norms
 
 MATRIX = {"accept_sparse": "csr", "dtype": (np.float64, np.float32), "order": "C"}
 
@@ -42,7 +42,9 @@ class SignConstrainedModel(BaseEstimator):  # type: ignore[misc]  # scikit-learn
         return tags
 
     def _training_data(self, X: Any, y: Any, **options: Any) -> tuple[Any, Any]:
-        X, y = validate_data(self, X, y, **MATRIX, **options)
+        X, y = validate_data(self, X, y, ensure_all_finite=False, **MATRIX, **options)
+        if not np.isfinite(squared_norms(as_rows(X), len(y)).sum()):  # a third of sklearn's time
+            assert_all_finite(X, estimator_name=type(self).__name__, input_name="X")
         if sparse.issparse(X) and not X.has_canonical_format:
             X = X.copy()
             X.sum_duplicates()

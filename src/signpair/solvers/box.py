@@ -15,7 +15,7 @@ import numpy as np
 
 from signpair.arrays import Bools, Floats, Ints
 from signpair.solvers.line_search import line_search
-from signpair.solvers.passes import add_combinations, many_scores
+from signpair.solvers.passes import add_combinations, aligned_copy, many_scores
 from signpair.solvers.problem import Problem, Solution, project
 from signpair.solvers.rows import Rows, as_rows
 
@@ -59,7 +59,7 @@ class Boxes:
         return Boxes(self.rows, *kept)
 
     def point(self, a: Floats) -> Point:
-        v = np.zeros(self.signs.shape)
+        v = aligned_copy(np.zeros(self.signs.shape))
         add_combinations(self.rows, a / self.lam_n[:, None], v)
         return Point(a, v)
 

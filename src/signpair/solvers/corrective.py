@@ -7,7 +7,7 @@ import numpy as np
 
 from signpair.arrays import Bools, Floats, Ints
 from signpair.solvers.box import Boxes, Point
-from signpair.solvers.passes import add_combinations, sweep
+from signpair.solvers.passes import add_combinations, aligned_copy, sweep
 
 RUN = 8
 WIDE_ROW = 512
@@ -32,9 +32,8 @@ class Momentum:
     def extrapolate(self, boxes: Boxes, point: Point) -> Point:
         share = (self.streak / (self.streak + 3))[:, None]
         unclipped = point.a + share * self.velocity.a
-        ahead = Point(
-            np.clip(unclipped, boxes.lower, boxes.upper), point.v + share * self.velocity.v
-        )
+        v = aligned_copy(point.v + share * self.velocity.v)
+        ahead = Point(np.clip(unclipped, boxes.lower, boxes.upper), v)
         # v is linear in a, so only the rows that hit a bound need to be read.
         add_combinations(boxes.rows, (ahead.a - unclipped) / boxes.lam_n[:, None], ahead.v)
         return ahead

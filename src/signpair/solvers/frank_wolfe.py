@@ -14,7 +14,6 @@ from signpair.solvers.box import Boxes
 from signpair.solvers.corrective import Momentum, corrective_sweep, shuffled_rows, unsettled
 from signpair.solvers.incumbent import Incumbent
 from signpair.solvers.problem import Problem, Progress, Settings, Solution
-from signpair.solvers.rows import squared_norms
 
 MAX_SWEEPS = 40
 RECENCY = 4  # the running average of w covers about the last quarter of the sweeps
@@ -33,7 +32,7 @@ def solve_together(
     solutions: dict[int, Solution] = {}
     running = np.arange(len(problems))
     for iteration in range(1, settings.max_iter + 1):
-        gaps = ascent.iterate(sweeps=min(2 * iteration, MAX_SWEEPS))
+        gaps = ascent.iterate(sweeps=min(max(2 * iteration - 2, 1), MAX_SWEEPS))
         finished = (gaps <= settings.tol) | (iteration == settings.max_iter)
         for slot, index in enumerate(running.tolist()):
             gap = float(gaps[slot])
@@ -53,7 +52,7 @@ class _Ascent:
 
     def __init__(self, boxes: Boxes, starts: Sequence[Solution | None], seed: int) -> None:
         self.boxes = boxes
-        self.norms = squared_norms(boxes.rows, boxes.n)
+        self.norms = np.full(boxes.n, np.nan)
         self.random = np.random.default_rng(seed)
         self.point = boxes.starting_point(starts)
         self.momentum = Momentum.at_rest(self.point)
@@ -88,8 +87,10 @@ class _Ascent:
 
     def _gaps(self) -> Floats:
         w = self.boxes.weights(self.point)
-        self.scores, average_scores = np.split(self.boxes.scores(np.vstack([w, self.average])), 2)
-        self.best = self.best.challenge(self.boxes, w, self.scores)
-        self.best = self.best.challenge(self.boxes, self.average, average_scores)
+        rivals = [w, self.average] if self.sweeps > RECENCY else [w]
+        scores = np.split(self.boxes.scores(np.vstack(rivals)), len(rivals))
+        for rival, its_scores in zip(rivals, scores, strict=True):
+            self.best = self.best.challenge(self.boxes, rival, its_scores)
+        self.scores = scores[0]
         gaps: Floats = np.maximum(self.best.objective - self.boxes.dual(self.point), 0)
         return gaps

@@ -68,15 +68,17 @@ def _inlined(function: Function) -> Function:
 
 
 @compiled
+def squared_norm(rows: Rows, i: int) -> float:
+    values, _ = row(rows, i)
+    total = 0.0
+    for k in range(len(values)):
+        total += np.float64(values[k]) * values[k]
+    return total
+
+
+@compiled
 def squared_norms(rows: Rows, n: int) -> Floats:
-    norms = np.empty(n)
-    for i in range(n):
-        values, _ = row(rows, i)
-        total = 0.0
-        for k in range(len(values)):
-            total += np.float64(values[k]) * values[k]
-        norms[i] = total
-    return norms
+    return np.array([squared_norm(rows, i) for i in range(n)])
 
 
 @_inlined
