@@ -31,8 +31,11 @@ def main():
         last = sdca.solve(problem, Settings(PRECISION, 10_000)).history[-1]
         for name, (solve, settings) in RUNS.items():
             errors = np.array(solve(problem, settings).history)[:, 0] - (last.objective - last.gap)
-            panel.loglog(np.arange(len(errors)) + 1, errors, label=name)
-            rows.append([load.__name__, name, errors[0], errors[9], errors[-1]])
+            iterations = range(1, len(errors) + 1)
+            epochs = np.cumsum([sdca.passes_in(i, n) if name == "SDCA" else 1 for i in iterations])
+            errors, epochs = errors[epochs <= EPOCHS], epochs[epochs <= EPOCHS]
+            panel.loglog(epochs, errors, label=name)
+            rows.append([load.__name__, name, errors[0], errors[epochs <= 10][-1], errors[-1]])
         panel.set_title(load.__name__, fontsize="medium")
     figures.save(figure, "sdca-convergence", "Epoch", "Objective error")
     print(markdown_table(["Data", "Solver", "1 epoch", "10 epochs", "At the end"], rows))

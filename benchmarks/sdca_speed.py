@@ -51,7 +51,7 @@ def compare(X, y, loss, lam_n):
 
     def milliseconds(make, optimum):
         tol = loosest_tolerance(lambda tol: objective(make(tol=tol).fit(X, y)), optimum + ACCURACY)
-        return math.inf if tol is None else 1e3 * best_time(lambda: make(tol=tol).fit(X, y), 15)
+        return math.inf if tol is None else 1e3 * best_time(lambda: make(tol=tol).fit(X, y), 25)
 
     optimum, signed_optimum = (objective(make(tol=1e-6).fit(X, y)) for make in (ours, signed))
     theirs = min(milliseconds(make, optimum) for make in peers)

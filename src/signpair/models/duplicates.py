@@ -15,7 +15,7 @@ def merge_duplicates(X: Any, targets: Floats, weights: Floats) -> tuple[Any, Flo
     """The distinct rows of positive weight, each with the sum of its copies' weights.
 
     Rows of unequal weight come back in an order set by their contents. So a whole-number weight
-    gives the same fit as that many copies. A few repeats in a dense matrix are left as they are,
+    gives the same fit as that many copies. A few repeats among equal weights are left as they are,
     since they cost a solver less than the copy would.
 
     >>> X = np.array([[1.0, 2.0], [3.0, 4.0], [1.0, 2.0]])
@@ -23,27 +23,27 @@ def merge_duplicates(X: Any, targets: Floats, weights: Floats) -> tuple[Any, Flo
     (array([[1., 2.]]), array([1.]), array([3.]))
     """
     rows, (n, d) = as_rows(X), X.shape
-    if np.ptp(weights) == 0 and _plainly_distinct(X):
+    even = np.ptp(weights) == 0
+    if even and _plainly_distinct(X):
         return X, targets, weights
     fingerprints = scores(rows, n, np.random.default_rng(0).random(d)) + targets
     kept = np.flatnonzero(weights)
     order = kept[np.argsort(fingerprints[kept])]
     firsts = np.flatnonzero(_differs_from_previous(rows, targets, fingerprints, order))
-    if len(firsts) < len(kept) or np.ptp(weights[kept]) > 0:
-        kept, weights = order[firsts], np.add.reduceat(weights[order], firsts)
-    elif len(kept) < n:
-        weights = weights[kept]
-    else:
-        return X, targets, weights  # the usual case, which needs no copy
-    return X[kept], targets[kept], weights
+    if even and len(firsts) >= (1 - FEW) * n:
+        return X, targets, weights
+    kept = order[firsts]
+    return X[kept], targets[kept], np.add.reduceat(weights[order], firsts)
 
 
 def _plainly_distinct(X: Any) -> bool:
-    """Whether a glance at a few columns tells nearly all rows apart."""
-    if not isinstance(X, np.ndarray):
-        return False
-    glance = X[:, X.shape[1] // 2 :][:, :GLANCE].sum(axis=1, dtype=np.float64)
-    return len(np.unique(glance)) >= (1 - FEW) * len(X)
+    """Whether a glance tells nearly all rows apart: at a few columns, or at the stored indices."""
+    if isinstance(X, np.ndarray):
+        glance = X[:, X.shape[1] // 2 :][:, :GLANCE].sum(axis=1, dtype=np.float64)
+    else:
+        starts = X.indptr[:-1][np.diff(X.indptr) > 0]
+        glance = np.add.reduceat(X.indices * X.indices, starts, dtype=X.indices.dtype)
+    return bool(np.count_nonzero(np.diff(np.sort(glance))) + 1 >= (1 - FEW) * X.shape[0])
 
 
 @compiled

@@ -19,7 +19,7 @@ from signpair.solvers.problem import Problem, Settings, Solution
 from signpair.solvers.registry import Solver
 from signpair.solvers.rows import as_rows, scores, squared_norms
 
-MATRIX = {"accept_sparse": "csr", "dtype": (np.float64, np.float32), "order": "C"}
+MATRIX: dict[str, Any] = {"accept_sparse": "csr", "dtype": (np.float64, np.float32), "order": "C"}
 
 
 class SignConstrainedModel(BaseEstimator):  # type: ignore[misc]  # scikit-learn has no types
@@ -42,7 +42,8 @@ class SignConstrainedModel(BaseEstimator):  # type: ignore[misc]  # scikit-learn
         return tags
 
     def _training_data(self, X: Any, y: Any, **options: Any) -> tuple[Any, Any]:
-        X, y = validate_data(self, X, y, ensure_all_finite=False, **MATRIX, **options)
+        options |= {"skip_check_array": _needs_no_conversion(X, y), "ensure_all_finite": False}
+        X, y = validate_data(self, X, y, **MATRIX, **options)
         if not np.isfinite(squared_norms(as_rows(X), len(y)).sum()):  # a third of sklearn's time
             assert_all_finite(X, estimator_name=type(self).__name__, input_name="X")
         if sparse.issparse(X) and not X.has_canonical_format:
@@ -95,6 +96,16 @@ class SignConstrainedModel(BaseEstimator):  # type: ignore[misc]  # scikit-learn
         X = validate_data(self, X, reset=False, **MATRIX)
         columns = [scores(as_rows(X), X.shape[0], w) for w in np.atleast_2d(self.coef_)]
         return np.asarray(np.column_stack(columns) + self.intercept_)
+
+
+def _needs_no_conversion(X: Any, y: Any) -> bool:
+    """On a small problem, scikit-learn's general checks take as long as the fit."""
+    dense = type(X) is np.ndarray and X.flags.c_contiguous
+    if not (dense or (sparse.issparse(X) and X.format == "csr")) or type(y) is not np.ndarray:
+        return False
+    shapes_fit = X.ndim == 2 and min(X.shape) > 0 and y.shape == X.shape[:1]
+    numbers = X.dtype in MATRIX["dtype"] and y.dtype.kind in "biuf"
+    return bool(shapes_fit and numbers and np.isfinite(y).all())
 
 
 def _seed(random_state: Any) -> int:

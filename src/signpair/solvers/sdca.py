@@ -4,7 +4,7 @@ Along one coordinate the dual is piecewise quadratic, and a step goes to its exa
 (Nakajima et al.). The log loss is not quadratic, so it takes Kato's step, which bounds the
 regulariser by one parabola. Without constraints the two steps are the same.
 
-An iteration is about n steps, in shuffled sweeps over the rows that can move. Then one pass
+An iteration is one or a few passes of n steps, in shuffled sweeps over the rows that can move. Then one pass
 measures the gap and finds those rows anew. It does so at an average of the iteration's weights,
 which is nearer the optimum than the last of them.
 """
@@ -41,7 +41,8 @@ from signpair.solvers.rows import (
 LEAST_CURVATURE = 1e-100
 # On a parabola, any step short of twice the best one is an ascent. Such over-relaxed steps speed
 # up a slow problem but delay an easy one, so they start late.
-PLAIN_ITERATIONS, RELAXED_CURVATURE = 4, 0.65
+PLAIN_ITERATIONS, RELAXED_CURVATURE = 2, 0.7
+SLOW_PASSES = 2
 SHORT_PASS = 2048  # rows
 SNAPSHOTS = 16  # of the weights, in the average of an iteration
 
@@ -79,8 +80,9 @@ def solve(problem: Problem, settings: Settings, start: Solution | None = None) -
 
 
 def passes_in(iteration: int, n: int) -> int:
-    """One, unless rows are few. Then a pass is cheaper than a gap, and many more are needed."""
-    return min(iteration, max(SHORT_PASS // n, 1))
+    """One at first. More once the problem proves slow, or if rows are few, to spare the gaps."""
+    usual = 1 if iteration <= PLAIN_ITERATIONS else SLOW_PASSES
+    return max(usual, min(iteration, SHORT_PASS // n))
 
 
 def _initial_state(problem: Problem, start: Solution | None) -> State:
