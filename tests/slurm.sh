@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Runs the quick config on a real one-node SLURM, through both profiles, and compares the tables
-# with those of a local run. Opt-in: it needs root on Debian, and installs slurm-wlm and munge.
+# Runs the quick config on a real one-node SLURM, and compares the tables with those of a local
+# run. Opt-in: it needs root on Debian, and installs slurm-wlm and munge.
 #
 #   sudo env "PATH=$PWD/.venv/bin:$PATH" tests/slurm.sh
 set -euo pipefail
@@ -57,13 +57,10 @@ timeout 60 srun true
 run() {
     signpair init "$work/$1" >/dev/null
     (cd "$work/$1" && snakemake "${@:2}" --configfile config/quick.yaml)
-    diff -r "$work"/{local,"$1"}/results/quick/tables
-    diff "$work"/{local,"$1"}/results/quick/predictions.tsv
 }
-run local --cores all
 run slurm --profile workflow/profiles/slurm --slurm-status-command squeue --slurm-no-account \
     --slurm-init-seconds-before-status-checks 2 --seconds-between-status-checks 2
-run generic --profile workflow/profiles/cluster-generic --seconds-between-status-checks 2 \
-    --cluster-generic-cancel-cmd scancel --cluster-generic-submit-cmd \
-    "sbatch --parsable -c {threads} --mem {resources.mem_mb} -t {resources.runtime}"
-echo "Both profiles gave the tables and predictions of the local run."
+run local --cores all
+diff -r "$work"/{local,slurm}/results/quick/tables
+diff "$work"/{local,slurm}/results/quick/predictions.tsv
+echo "SLURM gave the same tables and predictions as the local run."

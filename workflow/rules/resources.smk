@@ -3,12 +3,20 @@
 from snakemake.exceptions import IncompleteCheckpointException
 
 from signpair.pipeline.freshness import file_bytes
-from signpair.pipeline.limits import Needs, Size
+from signpair.pipeline.limits import Needs
 
 
 def growing(needs, resource):
     """A resource that scales with the input, and doubles on each retry."""
-    return lambda wildcards, attempt: getattr(needs(wildcards), resource) * 2 ** (attempt - 1)
+
+    def amount(wildcards, attempt):
+        try:
+            found = needs(wildcards)
+        except IncompleteCheckpointException:
+            found = Needs.of()  # a dry run has no plan yet, and a node already has its share
+        return getattr(found, resource) * 2 ** (attempt - 1)
+
+    return amount
 
 
 def memory(needs):
@@ -20,10 +28,7 @@ def minutes(needs):
 
 
 def size(wildcards):
-    try:
-        return plan(wildcards.dataset).size
-    except IncompleteCheckpointException:  # a dry run asks before anything has been read
-        return Size(0, 0, 0, 0)
+    return plan(wildcards.dataset).size
 
 
 def summary_needs(wildcards):
