@@ -1,6 +1,6 @@
 """Time and peak memory of each stage, up to ten times the proteins of yeast.
 
-The proteins are made-up families of 25 residues, so that the number of pairs sets the cost. Four in
+The proteins are made-up families of 16 residues, so that the number of pairs sets the cost. Four in
 five are labelled, as in yeast. One category is fitted on one split, with two folds and one lambda.
 """
 
@@ -11,7 +11,7 @@ import numpy as np
 from runs import job_costs, print_frame, run_parser, run_workflow
 
 RESIDUES = np.array(list("ACDEFGHIKLMNPQRSTVWY"))
-LENGTH, FAMILY = 25, 10
+LENGTH, FAMILY = 16, 10
 
 
 def write_inputs(folder, count: int) -> dict:
