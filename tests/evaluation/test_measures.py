@@ -60,6 +60,10 @@ def test_fmax_against_cafaeval(tmp_path, seed):
     assert measures.fmax(positive, scores) == pytest.approx(table["f"].max())
 
 
+def test_one_category_has_no_fmax():
+    assert np.isnan(measures.fmax(*scored(0, (1, 40))))
+
+
 @given(seeds, st.integers(2, 15))
 def test_paired_test_against_scipy_and_nadeau_bengios_formula(seed, repeats):
     ours, theirs = np.random.default_rng(seed).normal(0.7, 0.02, (2, repeats))

@@ -78,6 +78,7 @@ def test_what_yaml_makes_of_ordinary_spellings_is_accepted():
         ("evaluation: {folds: 1}", "", "evaluation > folds: 1 must be at least 2"),
         ("evaluation: {lambda_n: [1, 0]}", "", "entry 2: 0 must be above 0"),
         ("", "ontology: {url: x}", "'sha256' is a required property"),
+        ("", "sources: [{name: smith_waterman.old, matrix: m.tsv}]", "is reserved"),
         ("", "sources: [{name: All, matrix: m.tsv}]", "is reserved"),
         ("", "sources: [{name: m, matrix: m.tsv}], queries: [q.fa]", "has no scores for them"),
         ("datasets: [{name: a, annotations: a}]", "", "add `sequences`"),

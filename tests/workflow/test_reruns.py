@@ -65,6 +65,21 @@ def test_other_scoring_or_sequences_leave_no_stale_result(project):
     assert project.tables()["repeats.tsv"] != first["repeats.tsv"]
 
 
+def test_edited_queries_and_deleted_folders_are_made_good(project):
+    project.write_fasta("queries.fasta", SEQUENCES[:1])
+    project.dataset["queries"] = ["queries.fasta"]
+    project.run()
+    project.write_fasta("queries.fasta", SEQUENCES[:3])
+    assert "fit" not in project.run()
+    assert len(project.table("predictions")) == 2 * (toy.UNLABELLED + 3)
+
+    for folder in ("toy", ".alignments"):
+        shutil.rmtree(project.folder / "results" / folder)
+    project.run("tables")
+    assert (project.folder / "results/toy/similarity/ids.txt").read_text().split() == toy.IDS
+    assert project.table("tables/inputs").query("reason == 'queries'")["count"].tolist() == [3]
+
+
 def test_a_release_that_changes_a_stage_reruns_it(project, tmp_path, monkeypatch):
     installed = signpair.bundle.ROOT
     for folder in ("src", "workflow", "envs"):

@@ -1,7 +1,33 @@
-rule align:
-    """Smith-Waterman scores for one block of the triangle. `plan` has written the task."""
+# A key fixes the content of its folder, so the dates of the files that go into it do not matter.
+
+
+rule stage:
+    """Write the sequences and the scoring where the blocks will be."""
     input:
-        ancient(f"{ALIGNMENTS}/{{key}}/task.json"),
+        lambda wildcards: ancient(
+            expand(rules.read_inputs.output.inputs, dataset=dataset_with_key(wildcards))[0]
+        ),
+    output:
+        f"{ALIGNMENTS}/{{key}}/task.json",
+    log:
+        f"{ALIGNMENTS}/{{key}}/logs/stage.txt",
+    localrule: True
+    conda:
+        "../../envs/signpair.yaml"
+    threads: 1
+    resources:
+        mem_mb=memory(staging_needs),
+        runtime=minutes(staging_needs),
+    params:
+        scoring=SCORING,
+    script:
+        "../scripts/stage.py"
+
+
+rule align:
+    """Smith-Waterman scores for one block of the triangle."""
+    input:
+        ancient(rules.stage.output[0]),
     output:
         f"{ALIGNMENTS}/{{key}}/{{start}}-{{stop}}.npy",
     log:
@@ -9,7 +35,6 @@ rule align:
     benchmark:
         f"{ALIGNMENTS}/{{key}}/logs/{{start}}-{{stop}}.benchmark.tsv"
     wildcard_constraints:
-        key=r"[0-9a-f]+",
         start=r"\d+",
         stop=r"\d+",
     conda:
@@ -40,5 +65,7 @@ rule merge:
     resources:
         mem_mb=memory(matrix_needs),
         runtime=minutes(matrix_needs),
+    params:
+        code=code_digest("matrix"),
     script:
         "../scripts/merge.py"

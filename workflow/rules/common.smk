@@ -35,6 +35,7 @@ wildcard_constraints:
     features=r"\w+",
     method=r"\w+",
     repeat=r"\d+",
+    key=r"[0-9a-f]+",
 
 
 def plan(dataset):
@@ -69,11 +70,15 @@ def matrix_facts(wildcards):
     return [f"{WORK}/matrices/{name}.pickle" for name in names]
 
 
+def dataset_with_key(wildcards):
+    return next(name for name in DATASETS if plan(name).key == wildcards.key)
+
+
 def alignment_files(wildcards):
     found = plan(wildcards.dataset)
     folder = f"{ALIGNMENTS}/{found.key}"
     blocks = [f"{folder}/{start}-{stop}.npy" for start, stop in found.blocks]
-    return {"task": f"{folder}/task.json", "blocks": blocks}
+    return {"task": ancient(f"{folder}/task.json"), "blocks": blocks}
 
 
 def family_matrix(wildcards):

@@ -73,7 +73,7 @@ rule combine:
 rule summarise:
     """Measure every fit on its test proteins, and write the ROC and t-test tables."""
     input:
-        plan=rules.plan.output[0],
+        plan=rules.plan.output.plan,
         design=rules.split.output[0],
         fits=evaluated_fits,
         matrix=aligned_matrix,

@@ -48,7 +48,8 @@ checkpoint plan:
         inputs=rules.read_inputs.output.inputs,
         facts=matrix_facts,
     output:
-        f"{WORK}/plan.json",
+        plan=f"{WORK}/plan.json",
+        account=f"{WORK}/queries.pickle",
     log:
         f"{LOGS}/plan.log",
     localrule: True
@@ -63,7 +64,6 @@ checkpoint plan:
             "spec": DATASETS[wildcards.dataset],
             "config": SETTINGS | {"datasets": []},
             "scoring": SCORING,
-            "alignments": ALIGNMENTS,
             "downloads": DOWNLOADS,
             "files": file_stamps(DATASETS[wildcards.dataset]["queries"]),
             "code": code_digest("outputs"),

@@ -1,7 +1,7 @@
 rule save_model:
     """Pack the fits on all labelled proteins into one file."""
     input:
-        plan=rules.plan.output[0],
+        plan=rules.plan.output.plan,
         inputs=rules.read_inputs.output.inputs,
         design=rules.split.output[0],
         members=lambda wildcards: member_fits(wildcards, FINAL),
@@ -37,7 +37,6 @@ rule predict:
         matrices=lambda wildcards: list(map(matrix, sources(wildcards))),
     output:
         predictions="results/{dataset}/predictions.tsv",
-        account=f"{WORK}/queries.pickle",
     log:
         f"{LOGS}/predict.log",
     benchmark:

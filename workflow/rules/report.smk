@@ -4,7 +4,7 @@ rule account:
         inputs=rules.read_inputs.output.inputs,
         facts=matrix_facts,
         design=rules.split.output[0],
-        queries=rules.predict.output.account,
+        queries=rules.plan.output.account,
     output:
         table("inputs"),
     log:

@@ -39,8 +39,12 @@ def reading_needs(wildcards):
     return Needs.of_reading(file_bytes(dataset_files(wildcards)))
 
 
+def staging_needs(wildcards):
+    return plan(dataset_with_key(wildcards)).size.matrix()
+
+
 def block_needs(wildcards):
-    found = next(p for p in map(plan, DATASETS) if p.key == wildcards.key)
+    found = plan(dataset_with_key(wildcards))
     start, stop = int(wildcards.start), int(wildcards.stop)
     return found.size.alignment(start, stop, len(found.blocks))
 

@@ -41,6 +41,7 @@ def annotation_task(wildcards):
     return {
         "sources": [source["name"] for source in dataset["sources"]],
         "queries": dataset["queries"],
+        "files": file_stamps(dataset["queries"]),
         "translate": dataset.get("translate", False),
         "engine": SETTINGS["alignment"]["engine"],
         "downloads": DOWNLOADS,

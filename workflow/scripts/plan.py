@@ -3,4 +3,4 @@ from signpair.pipeline.planning import write_plan
 
 with logged(snakemake.log[0]):
     files = snakemake.input
-    write_plan(snakemake.params.task, files.inputs, files.facts, snakemake.output[0])
+    write_plan(snakemake.params.task, files.inputs, files.facts, *snakemake.output)

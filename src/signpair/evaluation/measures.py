@@ -26,8 +26,11 @@ def fmax(positive: Bools, scores: Floats) -> float:
     """CAFA's protein-centred F-measure at its best threshold. Rows are categories.
 
     As in CAFA, only proteins with a true category count. Precision is averaged over those with a
-    prediction, and recall over all. Every distinct score is tried as the threshold.
+    prediction, and recall over all. Every distinct score is tried as the threshold. One category
+    alone gives NaN, since every prediction that counts would be right.
     """
+    if len(positive) < 2:
+        return np.nan
     annotated = positive.any(axis=0)
     order = np.argsort(-scores[:, annotated], axis=0, kind="stable")
     ranked = np.take_along_axis(scores[:, annotated], order, axis=0)

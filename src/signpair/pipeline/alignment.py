@@ -11,23 +11,20 @@ from pathlib import Path
 
 from signpair.files import StrPath, write_text
 from signpair.pipeline.freshness import digest
-from signpair.similarity.blocks import align_block, plan_blocks
+from signpair.similarity.blocks import align_block
 from signpair.similarity.matrix import merge_blocks, save_block
 from signpair.similarity.scoring import Scoring, lengths_of
 
 BLOCK_FORMAT = 1  # raise it when a block's layout or scores change
-TASK_FILE = "task.json"
 
 
-def stage_alignment(
-    sequences: Sequence[str], scoring: Scoring, folder: Path
-) -> tuple[str, list[tuple[int, int]]]:
-    """Write the task that the block jobs read. Returns its key and its blocks."""
-    task = {"format": BLOCK_FORMAT, "scoring": asdict(scoring), "table": scoring.table()}
-    key = digest(task := task | {"sequences": sequences})
-    if not (path := folder / key / TASK_FILE).exists():  # a newer date would realign
-        write_text(path, json.dumps(task))
-    return key, plan_blocks(lengths_of(sequences))
+def alignment_key(sequences: Sequence[str], scoring: Scoring) -> str:
+    return digest([BLOCK_FORMAT, asdict(scoring), scoring.table(), sequences])
+
+
+def write_task(sequences: Sequence[str], scoring: Scoring, path: StrPath) -> None:
+    """All that the block jobs read."""
+    write_text(path, json.dumps({"scoring": asdict(scoring), "sequences": sequences}))
 
 
 def align(task_path: StrPath, engine: str, block_path: StrPath) -> None:

@@ -121,7 +121,7 @@ def _conflicts(config: Mapping[str, Any]) -> Iterator[str]:
         matrices = [source["name"] for source in dataset["sources"] if "matrix" in source]
         yield from _name_clashes(f"{place} > sources", [s["name"] for s in dataset["sources"]])
         for name in matrices:
-            if slug(name).casefold() in (ALIGNED, "all"):
+            if slug(name).casefold().split(".")[0] in (ALIGNED, "all"):
                 yield f"{place} > sources: the name {name!r} is reserved. Choose another."
         if is_aligned(dataset) and "sequences" not in dataset:
             yield f"{place}: add `sequences`, or give only ready matrices under `sources`."

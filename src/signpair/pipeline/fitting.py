@@ -21,6 +21,7 @@ from signpair.inputs.log import InputLog
 from signpair.models.method import Options
 from signpair.models.methods import METHODS
 from signpair.pipeline import store
+from signpair.pipeline.job import tell_concerns
 from signpair.similarity.scoring import Scoring
 from signpair.similarity.statistics import KarlinAltschul, karlin_altschul
 from signpair.solvers.problem import Settings
@@ -60,6 +61,8 @@ def draw_splits(
         return found
 
     cohorts = form_cohorts(inputs.categories, evaluation, families, log)
+    if matrix_path:  # planning has already tried a random split
+        tell_concerns(log)
     order = [category.key for category in inputs.categories]
     statistics = task["scoring"] and karlin_altschul(Scoring(**task["scoring"]))
     store.save(Design(cohorts, order, inputs.lengths, statistics, log), design_path)

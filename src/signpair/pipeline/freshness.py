@@ -11,10 +11,11 @@ _PACKAGE = Path(__file__).parents[1]
 
 # The code that decides each stage's results. Alignment is absent: its results are defined by
 # their inputs, and keyed by them.
-_FITTING = ("evaluation", "models", "similarity", "solvers", "variants.py", "pipeline/fitting.py")
+_FITTING = ("evaluation", "models", "similarity", "solvers", "jit.py", "variants.py")
 _CODE = {
     "inputs": ("inputs", "evaluation/cohorts.py", "pipeline/reading.py"),
-    "fits": _FITTING,
+    "matrix": ("similarity/matrix.py",),
+    "fits": (*_FITTING, "pipeline/fitting.py"),
     "outputs": (".",),
 }
 
@@ -44,7 +45,7 @@ def file_bytes(locations: Any) -> int:
 def _source_files(path: Path) -> list[Path]:
     if path.is_file():
         return [path]
-    files = (file for file in path.rglob("*") if file.suffix in (".py", ".html", ".css", ".js"))
+    files = (file for file in path.rglob("*") if file.suffix in (".py", ".j2", ".css", ".js"))
     return sorted(file for file in files if file.is_file())
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from signpair.errors import InputError
 from signpair.files import StrPath
+from signpair.inputs.log import InputLog
 
 
 @contextmanager
@@ -25,6 +26,16 @@ def tell(message: str) -> None:
     """To the terminal first, since the log may be on a full disk."""
     print(message, file=sys.__stderr__, flush=True)
     print(message)
+
+
+def tell_concerns(log: InputLog) -> None:
+    """Say now, and not after hours of alignment, what a user may want to stop the run for."""
+    for entry in log.entries:
+        if entry.file == "categories":
+            tell(f"  Skipped category {entry.reason}")
+        elif entry.action == "warning":
+            examples = f", such as {', '.join(entry.examples)}" if entry.examples else ""
+            tell(f"  Warning, {entry.file}: {entry.reason} ({entry.count}{examples})")
 
 
 def _message(error: Exception) -> str:

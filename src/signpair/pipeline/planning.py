@@ -13,11 +13,13 @@ from signpair.inputs.fasta import stream_fasta
 from signpair.inputs.fetch import locate
 from signpair.inputs.log import InputLog
 from signpair.pipeline import store
-from signpair.pipeline.alignment import stage_alignment
+from signpair.pipeline.alignment import alignment_key
 from signpair.pipeline.config import is_aligned
+from signpair.pipeline.job import tell_concerns
 from signpair.pipeline.limits import Size
 from signpair.pipeline.plan_file import Plan, save_plan
 from signpair.pipeline.reading import Inputs, max_unpacked_bytes
+from signpair.similarity.blocks import plan_blocks
 from signpair.similarity.engines import choose_engine
 from signpair.similarity.scoring import Scoring
 from signpair.similarity.statistics import karlin_altschul
@@ -25,7 +27,11 @@ from signpair.variants import ALIGNED, Traits, choose_variants
 
 
 def write_plan(
-    task: Mapping[str, Any], inputs_path: StrPath, matrix_paths: Sequence[StrPath], path: StrPath
+    task: Mapping[str, Any],
+    inputs_path: StrPath,
+    matrix_paths: Sequence[StrPath],
+    path: StrPath,
+    account_path: StrPath,
 ) -> None:
     spec, config = task["spec"], task["config"]
     inputs: Inputs = store.load(inputs_path)
@@ -35,13 +41,13 @@ def write_plan(
     if is_aligned(spec):
         choose_engine(config["alignment"]["engine"])
         scoring, sequences = Scoring(**task["scoring"]), inputs.proteins.sequences or []
-        key, blocks = stage_alignment(sequences, scoring, Path(task["alignments"]))
+        key, blocks = alignment_key(sequences, scoring), plan_blocks(inputs.lengths)
         evalues = karlin_altschul(scoring) is not None
         traits = {ALIGNED: Traits(non_negative=True, self_scores=True, evalues=evalues)} | traits
     variants, members = choose_variants(traits, config.get("features"), config.get("methods"))
     repeats = _repeats(inputs, config["evaluation"])
     family_source = _family_source(inputs, traits, config["evaluation"])
-    _check_queries(spec, config["limits"], Path(task["downloads"]))
+    store.save(_read_queries(spec, config["limits"], Path(task["downloads"])), account_path)
     plan = Plan(_size(inputs), variants, members, repeats, family_source, evalues, key, blocks)
     save_plan(plan, path)
 
@@ -62,7 +68,8 @@ def _family_source(
 ) -> str | None:
     """The source that defines homology, if the split needs one. A random split is tried now."""
     if evaluation["split"] == "random":
-        form_cohorts(inputs.categories, evaluation, np.asarray, InputLog())
+        form_cohorts(inputs.categories, evaluation, np.asarray, log := InputLog())
+        tell_concerns(log)
         return None
     candidates = [name for name in traits if traits[name].self_scores]
     if not candidates:
@@ -73,8 +80,10 @@ def _family_source(
     return candidates[0]
 
 
-def _check_queries(spec: Mapping[str, Any], limits: Mapping[str, float], cache: Path) -> None:
+def _read_queries(spec: Mapping[str, Any], limits: Mapping[str, float], cache: Path) -> InputLog:
+    log = InputLog()
     for query in spec["queries"]:
         file = locate(query, cache, max_unpacked_bytes(limits))
-        for _ in stream_fasta(file, InputLog(), translate=spec.get("translate", False)):
-            pass
+        records = stream_fasta(file, log, translate=spec.get("translate", False))
+        log.add(file, "read", "queries", sum(1 for _ in records))
+    return log

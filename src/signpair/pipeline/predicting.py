@@ -42,7 +42,7 @@ def annotate(
     task: Mapping[str, Any],
     threads: int,
 ) -> None:
-    design, log = store.load(paths["design"]), InputLog()
+    design = store.load(paths["design"])
     sources = {
         name: design.source(path) for name, path in zip(task["sources"], matrix_paths, strict=True)
     }
@@ -52,9 +52,8 @@ def annotate(
         store.load(paths["inputs"]).proteins,
         [local_path(query, Path(task["downloads"])) for query in task["queries"]],
         Path(paths["predictions"]),
-        log,
+        InputLog(),  # planning has accounted for the queries
         engine=task["engine"],
         threads=threads,
         translate=task["translate"],
     )
-    store.save(log, paths["account"])

@@ -14,7 +14,7 @@ from signpair.inputs.log import InputLog
 from signpair.inputs.matrix import copy_matrix
 from signpair.inputs.types import Category, Proteins
 from signpair.pipeline import store
-from signpair.pipeline.job import tell
+from signpair.pipeline.job import tell, tell_concerns
 from signpair.pipeline.limits import excess
 from signpair.similarity.scoring import lengths_of
 from signpair.variants import Traits
@@ -48,7 +48,8 @@ def read_inputs(task: Mapping[str, Any], inputs_path: StrPath, ids_path: StrPath
         raise InputError(f"Dataset {spec['name']!r} {fault}")
     store.save(inputs, inputs_path)
     write_text(ids_path, "".join(f"{name}\n" for name in proteins.ids))
-    _announce(spec["name"], inputs)
+    tell(f"{spec['name']}: {len(lengths):,} proteins, {len(inputs.categories):,} categories")
+    tell_concerns(log)
 
 
 def import_matrix(
@@ -58,6 +59,7 @@ def import_matrix(
     facts = copy_matrix(task["source"], ids, Path(matrix_path), log, **_file_options(task))
     traits = Traits(not facts.has_negatives, facts.has_positive_diagonal, evalues=False)
     store.save(ImportedMatrix(task["source"]["name"], traits, log), facts_path)
+    tell_concerns(log)
 
 
 def max_unpacked_bytes(limits: Mapping[str, float]) -> int:
@@ -67,12 +69,3 @@ def max_unpacked_bytes(limits: Mapping[str, float]) -> int:
 def _file_options(task: Mapping[str, Any]) -> dict[str, Any]:
     limit = max_unpacked_bytes(task["limits"])
     return {"cache": Path(task["downloads"]), "max_unpacked_bytes": limit}
-
-
-def _announce(name: str, inputs: Inputs) -> None:
-    """Say now, and not after hours of alignment, what a user may want to stop the run for."""
-    tell(f"{name}: {len(inputs.lengths):,} proteins, {len(inputs.categories):,} categories")
-    for entry in inputs.log.entries:
-        if entry.action == "warning" or entry.file == "categories":
-            examples = ", ".join(entry.examples)
-            tell(f"  {entry.action}, {entry.file}: {entry.reason} ({entry.count}: {examples})")

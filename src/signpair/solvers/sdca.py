@@ -4,9 +4,9 @@ Along one coordinate the dual is piecewise quadratic, and a step goes to its exa
 (Nakajima et al.). The log loss is not quadratic, so it takes Kato's step, which bounds the
 regulariser by one parabola. Without constraints the two steps are the same.
 
-An iteration is one or a few passes of n steps, in shuffled sweeps over the rows that can move. Then one pass
-measures the gap and finds those rows anew. It does so at an average of the iteration's weights,
-which is nearer the optimum than the last of them.
+An iteration is one or a few passes of n steps, in shuffled sweeps over the rows that can move. Then
+one pass measures the gap and finds those rows anew. It does so at an average of the iteration's
+weights, which is nearer the optimum than the last of them.
 """
 
 from typing import NamedTuple
