@@ -48,7 +48,7 @@ def main() -> None:
     start = time.perf_counter()
     results = run_workflow(args, config, "tables" if args.run == "homology" else "all")
     seconds = time.perf_counter() - start
-    print(f"{seconds:.0f} s, {seconds / alignment_stage(results):.2f} times the alignment stage\n")
+    print(f"This run took {seconds:.0f} s, and the alignment {alignment_stage(results):.0f} s\n")
     print_frame(job_costs(results))
     print_frame(read_table(results, "summary").set_index(["features", "method"]).iloc[:, 1:])
     calibration = read_table(results, "calibration")

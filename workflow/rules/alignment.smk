@@ -10,7 +10,7 @@ rule stage:
     output:
         f"{ALIGNMENTS}/{{key}}/task.json",
     log:
-        f"{ALIGNMENTS}/{{key}}/logs/stage.txt",
+        f"{ALIGNMENTS}/{{key}}/stage.log",
     localrule: True
     conda:
         "../../envs/signpair.yaml"
