@@ -1,7 +1,7 @@
 PYTHON ?= python3
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
-.PHONY: run quick test lint
+.PHONY: run quick test test-embeddings lint
 
 run: .venv/.installed
 	.venv/bin/snakemake --cores all
@@ -11,6 +11,9 @@ quick: .venv/.installed
 
 test: .venv/.installed-dev
 	.venv/bin/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+
+test-embeddings: .venv/.installed-embeddings
+	.venv/bin/pytest --numprocesses 2 --dist loadfile tests/embeddings/*.py
 
 lint: .venv/.installed-dev
 	.venv/bin/ruff check .
@@ -29,3 +32,7 @@ lint: .venv/.installed-dev
 .venv/.installed-dev: pyproject.toml constraints.txt | .venv/bin/pip
 	.venv/bin/pip install --quiet --constraint constraints.txt --editable ".[dev]"
 	touch $@ .venv/.installed
+
+.venv/.installed-embeddings: .venv/.installed-dev
+	.venv/bin/pip install --quiet --constraint constraints.txt --editable ".[embeddings]"
+	touch $@

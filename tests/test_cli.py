@@ -89,7 +89,7 @@ def test_a_model_of_a_ready_matrix_is_refused(run, tmp_path):
     save_model(train(tmp_path, [READY_MEMBER]).model, tmp_path / "model")
     code, out, err = run("predict", tmp_path / "model", QUERIES)
     assert (code, out) == (1, "")
-    assert "'mine' is a ready matrix" in err
+    assert "'mine' was read from a file" in err
 
 
 @pytest.mark.parametrize(

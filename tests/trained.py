@@ -9,14 +9,14 @@ import numpy as np
 from signpair import smith_waterman
 from signpair.evaluation.cohorts import form_cohorts
 from signpair.evaluation.protocol import run_ensemble, run_method
-from signpair.evaluation.source import Source
+from signpair.evaluation.source import ScoreMatrix, Source
 from signpair.evaluation.splits import FINAL
 from signpair.inputs.log import InputLog
 from signpair.inputs.types import Category, Proteins
 from signpair.models.method import Options
 from signpair.models.methods import METHODS
 from signpair.prediction.annotate import write_predictions
-from signpair.prediction.model import Model, build_model
+from signpair.prediction.model import Alignment, Model, ReadyScores, build_model
 from signpair.similarity.scoring import Scoring, lengths_of
 from signpair.similarity.statistics import KarlinAltschul
 from signpair.solvers.problem import Settings
@@ -30,6 +30,7 @@ ALIGNED_MEMBERS = (
     Variant("smith_waterman", "cosine", "sign_constrained"),
     Variant("smith_waterman", "none", "vote"),
 )
+RIDGE_MEMBER = Variant("smith_waterman", "none", "kernel_ridge")
 READY_MEMBER = Variant("mine", "identity", "sign_constrained")
 
 
@@ -71,7 +72,7 @@ def made_up_categories():
     ]
 
 
-def train(folder, variants=ALIGNED_MEMBERS):
+def train(folder, variants=ALIGNED_MEMBERS, share=False):
     proteins, categories = made_up_proteins(), made_up_categories()
     sources = _sources(folder, proteins.sequences)
     if not any(variant.source == "smith_waterman" for variant in variants):
@@ -80,11 +81,12 @@ def train(folder, variants=ALIGNED_MEMBERS):
     cohorts = form_cohorts(categories, evaluation, lambda members: members, InputLog())
     members = {v: [_fit(v, sources[v.source], cohort) for cohort in cohorts] for v in variants}
     ensembles = [
-        run_ensemble(fits, cohort.labels(cohort.splits[FINAL].train), 0.9)
+        run_ensemble(fits, cohort.labels(cohort.splits[FINAL].train), 0.9, share)
         for cohort, *fits in zip(cohorts, *members.values(), strict=True)
     ]
-    facts = {"scoring": Scoring(), "statistics": STATISTICS, "settings": {"precision": 0.9}}
-    model = build_model(proteins, cohorts, members, ensembles, **facts)
+    kinds = {"smith_waterman": Alignment(Scoring(), STATISTICS), "mine": ReadyScores()}
+    kinds = {variant.source: kinds[variant.source] for variant in variants}
+    model = build_model(proteins, cohorts, members, ensembles, kinds, {"precision": 0.9})
     return Trained(proteins, categories, sources, model)
 
 
@@ -102,8 +104,8 @@ def _sources(folder, sequences):
     np.save(folder / "aligned.npy", scores)
     np.save(folder / "mine.npy", np.log(scores / 40).astype(np.float32))
     return {
-        "smith_waterman": Source.open(folder / "aligned.npy", lengths, STATISTICS),
-        "mine": Source.open(folder / "mine.npy", lengths, None),
+        "smith_waterman": ScoreMatrix.open(folder / "aligned.npy", lengths, STATISTICS),
+        "mine": ScoreMatrix.open(folder / "mine.npy", lengths, None),
     }
 
 

@@ -8,6 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from signpair.models.hard_margin import HardMarginSVC
+    from signpair.models.kernel_estimators import (
+        KernelLearningSVC,
+        KernelRidgeClassifier,
+        RepairedKernelSVC,
+    )
     from signpair.models.linear import SignConstrainedClassifier, SignConstrainedRegressor
     from signpair.models.pairwise import PairwiseClassifier
     from signpair.similarity.scores import smith_waterman
@@ -16,7 +21,10 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 __all__ = [
     "HardMarginSVC",
+    "KernelLearningSVC",
+    "KernelRidgeClassifier",
     "PairwiseClassifier",
+    "RepairedKernelSVC",
     "SignConstrainedClassifier",
     "SignConstrainedRegressor",
     "smith_waterman",
@@ -26,7 +34,10 @@ __all__ = [
 # Loaded on first use, because Snakemake imports this package each time it parses the workflow.
 _HOMES = {
     "HardMarginSVC": "models.hard_margin",
+    "KernelLearningSVC": "models.kernel_estimators",
+    "KernelRidgeClassifier": "models.kernel_estimators",
     "PairwiseClassifier": "models.pairwise",
+    "RepairedKernelSVC": "models.kernel_estimators",
     "SignConstrainedClassifier": "models.linear",
     "SignConstrainedRegressor": "models.linear",
     "smith_waterman": "similarity.scores",

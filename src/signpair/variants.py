@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from signpair.errors import InputError
+from signpair.sources import Traits
 
 
 class Variant(NamedTuple):
@@ -12,33 +13,35 @@ class Variant(NamedTuple):
     method: str
 
 
-class Traits(NamedTuple):
-    """What a source's scores allow."""
-
-    non_negative: bool
-    self_scores: bool
-    evalues: bool
-
-
-ALIGNED = "smith_waterman"  # the source that is computed here; any other is a ready matrix
-ENSEMBLE = Variant("all", "none", "ensemble")
+ALL = "all"  # the source of a method that combines sources
+ENSEMBLE = Variant(ALL, "none", "ensemble")
 PAIRWISE_METHODS = ("conventional", "sign_constrained")
+KERNEL_METHODS = ("denoise", "flip", "shift", "kernel_ridge")
+LEARNING_METHODS = ("eskl", "emkl", "rekl")
+DECOMPOSING_METHODS = ("eskl", "emkl")  # an eigendecomposition in every step
+DEFAULT_METHODS = (*PAIRWISE_METHODS, "vote", "best_hit")
 MEMBER_METHODS = ("sign_constrained", "vote")
-DEFAULT_METHODS = (*PAIRWISE_METHODS, "vote", "best_hit", "ensemble")
 
 # Each brackets the best lambda n on yeast. The scale of `identity` is the user's, so it is wide.
 DEFAULT_GRIDS = {
     "log": (30, 10, 3, 1, 0.3, 0.1),
     "cosine": (10, 3, 1, 0.3, 0.1, 0.03),
     "identity": (1e4, 1e3, 100, 10, 1, 0.1, 0.01),
+    "kernel": (10, 3, 1, 0.3, 0.1),
+    "kernel_learning": (10, 1, 0.1),
 }
 
 # A feature map or method -> the trait that it needs, and that need in words.
 NEEDS = {
     "log": ("non_negative", "scores of 0 or more"),
-    "cosine": ("self_scores", "a positive score for each protein against itself"),
-    "vote": ("evalues", "Smith-Waterman scores with gap costs high enough for E-values"),
-    "best_hit": ("evalues", "Smith-Waterman scores with gap costs high enough for E-values"),
+    **dict.fromkeys(
+        ("cosine", *KERNEL_METHODS, *LEARNING_METHODS),
+        ("self_scores", "a positive score for each protein against itself"),
+    ),
+    **dict.fromkeys(
+        ("vote", "best_hit"),
+        ("evalues", "search hits, or Smith-Waterman scores with gap costs that have E-values"),
+    ),
 }
 
 
@@ -52,19 +55,27 @@ def choose_variants(
     for key, names in {"features": features, "methods": methods}.items():
         for name in names or ():
             _require_a_source(key, name, sources)
-    methods = methods or DEFAULT_METHODS
-    evaluated = list(_variants(sources, features, [m for m in methods if m != "ensemble"]))
-    members = list(_variants(sources, features, MEMBER_METHODS))
-    return evaluated + [ENSEMBLE] * ("ensemble" in methods), members
+    combining = [m for m in (*LEARNING_METHODS, "ensemble") if m in (methods or ["ensemble"])]
+    evaluated: list[Variant] = []
+    members: list[Variant] = []
+    for source, traits in sources.items():
+        best = ["kernel_ridge"] * (traits.kind == "embeddings")
+        own = [m for m in methods or (*DEFAULT_METHODS, *best) if m not in combining]
+        evaluated += _variants(source, traits, features, own)
+        members += _variants(source, traits, features, [*MEMBER_METHODS, *best])
+    return evaluated + [Variant(ALL, "none", method) for method in combining], members
 
 
-def lambda_grid(evaluation: Mapping[str, Any], features: str) -> list[float]:
-    """From strong to weak, the order of warm starts. Empty for a method without a feature map."""
-    if features == "none":
+def lambda_grid(evaluation: Mapping[str, Any], features: str, method: str) -> list[float]:
+    """From strong to weak, the order of warm starts. Empty for a method with nothing to tune."""
+    key = features
+    if method in (*KERNEL_METHODS, *LEARNING_METHODS):
+        key = "kernel" if method in KERNEL_METHODS else "kernel_learning"
+    if key not in DEFAULT_GRIDS:
         return []
     given = evaluation.get("lambda_n")
-    grid = given.get(features) if isinstance(given, Mapping) else given
-    return sorted(map(float, set(grid or DEFAULT_GRIDS[features])), reverse=True)
+    grid = given.get(key) if isinstance(given, Mapping) else given
+    return sorted(map(float, set(grid or DEFAULT_GRIDS[key])), reverse=True)
 
 
 def _suits(name: str, traits: Traits) -> bool:
@@ -79,18 +90,19 @@ def _require_a_source(key: str, name: str, sources: Mapping[str, Traits]) -> Non
         )
 
 
-def _feature_maps(traits: Traits, chosen: Sequence[str] | None) -> list[str]:
-    usual = ("log", "cosine") if traits.non_negative else ("identity",)
-    return [name for name in chosen or usual if _suits(name, traits)]
+def _usual_maps(traits: Traits) -> Sequence[str]:
+    if traits.kind in ("needleman_wunsch", "embeddings"):
+        return ["cosine"]
+    return ["log", "cosine"] if traits.non_negative else ["identity"]
 
 
 def _variants(
-    sources: Mapping[str, Traits], features: Sequence[str] | None, methods: Sequence[str]
+    source: str, traits: Traits, features: Sequence[str] | None, methods: Sequence[str]
 ) -> Iterator[Variant]:
-    for source, traits in sources.items():
-        if not (maps := _feature_maps(traits, features)):
-            raise InputError(f"Config, features: none suits source {source!r}. Add `identity`.")
-        yield from (Variant(source, f, m) for f in maps for m in methods if m in PAIRWISE_METHODS)
-        for method in methods:
-            if method not in PAIRWISE_METHODS and _suits(method, traits):
-                yield Variant(source, "none", method)
+    if not (maps := [name for name in features or _usual_maps(traits) if _suits(name, traits)]):
+        remedy = f"Add `{_usual_maps(traits)[0]}`."
+        raise InputError(f"Config, features: none suits source {source!r}. {remedy}")
+    yield from (Variant(source, f, m) for f in maps for m in methods if m in PAIRWISE_METHODS)
+    for method in methods:
+        if method not in PAIRWISE_METHODS and _suits(method, traits):
+            yield Variant(source, "none", method)

@@ -6,6 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import expit, logit
 from sklearn.linear_model import LogisticRegression
+from sklearn.metrics.pairwise import cosine_similarity
+from sklearn.preprocessing import StandardScaler, scale
 
 from families import labelled_families
 from signpair import PairwiseClassifier, smith_waterman
@@ -14,7 +16,7 @@ from signpair.evaluation.auc import auc
 from signpair.evaluation.cohorts import form_cohorts, large_enough
 from signpair.evaluation.families import find_families
 from signpair.evaluation.protocol import run_ensemble, run_method
-from signpair.evaluation.source import Source
+from signpair.evaluation.source import ScoreMatrix, VectorMatrix
 from signpair.evaluation.splits import FINAL, draw_split
 from signpair.inputs.log import InputLog
 from signpair.inputs.types import Category
@@ -32,6 +34,7 @@ LABELS = np.array(CLASSES) == np.arange(3)[:, None]
 EVALUATION = {"repeats": 3, "test_fraction": 0.5, "folds": 3, "seed": 0}
 SPLIT = draw_split(EVERYONE, EVERYONE, 0.5, folds=3, seed=0, repeat=1)
 VARIANTS = [("sign_constrained", "log"), ("conventional", "cosine"), ("vote", "none")]
+VARIANTS += [("kernel_ridge", "none"), ("flip", "none")]
 
 
 @pytest.fixture(scope="module")
@@ -39,11 +42,11 @@ def source(tmp_path_factory):
     np.save(
         path := tmp_path_factory.mktemp("source") / "smith_waterman.npy", smith_waterman(SEQUENCES)
     )
-    return Source.open(path, lengths_of(SEQUENCES), karlin_altschul(Scoring()))
+    return ScoreMatrix.open(path, lengths_of(SEQUENCES), karlin_altschul(Scoring()))
 
 
 def run(source, labels, method, features, split=SPLIT, solver="frank_wolfe", tol=1e-3):
-    grid = [np.nan] if features == "none" else [10, 1, 0.1]
+    grid = [np.nan] if method in ("vote", "best_hit") else [10, 1, 0.1]
     options = Options(features, grid, solver, Settings(tol, max_iter=200))
     return run_method(METHODS[method], source, split, labels[:, split.train], options)
 
@@ -60,17 +63,20 @@ def test_changing_test_labels_changes_no_model(source, tmp_path):
         store.save(design, tmp_path / "design")
         for method, features in VARIANTS:
             solver = {"name": "frank_wolfe", "tol": 1e-3, "max_iter": 100}
-            grid = [] if features == "none" else [10, 1]
+            grid = [] if method == "vote" else [10, 1]
             task = {
                 "method": method,
                 "features": features,
                 "grid": grid,
                 "solver": solver,
                 "seed": 0,
+                "kinds": {"smith_waterman": "smith_waterman"},
+                "learning": {},
             }
-            fitting.fit(tmp_path / "design", source.path, 1, task, tmp_path / method)
+            fitting.fit(tmp_path / "design", [source.path], 1, task, tmp_path / method)
         members = [tmp_path / method for method, _ in VARIANTS]
-        fitting.combine(tmp_path / "design", members, 1, 0.7, tmp_path / "ensemble")
+        prediction = {"precision": 0.7, "share": True}
+        fitting.combine(tmp_path / "design", members, 1, prediction, tmp_path / "ensemble")
         return [path.read_bytes() for path in (*members, tmp_path / "ensemble")]
 
     def flipped(proteins):
@@ -122,10 +128,36 @@ def test_the_ensemble_is_logistic_regression_and_drops_a_contrary_member():
     random = np.random.default_rng(0)
     scores = random.normal(size=(3, 2000))
     positive = random.random(2000) < expit(scores[0] + 0.5 * scores[1] - scores[2] - 3)
-    ensemble = Ensemble.fit(scores, positive, 0.7)
+    ensemble = Ensemble.fit(scores[None], positive[None], 0.7)
     expected = LogisticRegression(C=1, tol=1e-8).fit(scores[:2].T, positive)
-    np.testing.assert_allclose(ensemble.weights, [*expected.coef_[0], 0], atol=0.01)
-    assert ensemble.intercept == pytest.approx(expected.intercept_[0], abs=0.01)
+    np.testing.assert_allclose(ensemble.weights[0], [*expected.coef_[0], 0], atol=0.01)
+    assert ensemble.intercepts[0] == pytest.approx(expected.intercept_[0], abs=0.01)
+
+
+def test_sharing_is_a_second_logistic_regression_that_holds_other_categories_back():
+    random = np.random.default_rng(0)
+    cause = random.normal(size=2000)
+    labels = np.array([cause > 1, cause < 0])
+    scores = np.array(
+        [[cause + random.normal(size=2000)], [0.3 * random.normal(size=2000) - cause]]
+    )
+    alone, shared = (Ensemble.fit(scores, labels, 0.7, share) for share in (False, True))
+    own = alone.log_odds(scores)
+    X = scale(own.T) * [1, 0.1]
+    expected = LogisticRegression(tol=1e-8).fit(X, labels[0]).decision_function(X)
+    np.testing.assert_allclose(shared.log_odds(scores)[0], expected, atol=0.03)
+    assert auc(labels[0], expected) > auc(labels[0], own[0]) + 0.05
+
+
+def test_embeddings_are_standardised_on_the_training_proteins_alone(tmp_path):
+    vectors = np.random.default_rng(0).lognormal(size=(len(EVERYONE), 8)).astype(np.float32)
+    vectors[SPLIT.test] += 3
+    vectors[:, 0] = 7
+    np.save(tmp_path / "esm.npy", vectors)
+    standard = StandardScaler().fit(vectors[SPLIT.train]).transform(vectors)
+    expected = np.exp(5 * (cosine_similarity(standard[SPLIT.test], standard[SPLIT.train]) - 1))
+    found = VectorMatrix(tmp_path / "esm.npy").block(SPLIT.test, SPLIT.train)
+    np.testing.assert_allclose(found.normalized(), expected, rtol=1e-4)
 
 
 @given(st.integers(0, 10_000), st.floats(0.3, 1))

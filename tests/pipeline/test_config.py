@@ -12,9 +12,10 @@ from signpair.pipeline.limits import excess
 from signpair.similarity.engines import ENGINES
 from signpair.similarity.scoring import MATRICES
 from signpair.solvers.registry import SOLVERS
-from signpair.variants import ENSEMBLE, Traits, choose_variants, lambda_grid
+from signpair.sources import Traits
+from signpair.variants import ENSEMBLE, choose_variants, lambda_grid
 
-ALIGNED, SIGNED = Traits(True, True, True), Traits(False, True, False)
+ALIGNED, SIGNED = Traits("smith_waterman", True, True, True), Traits("matrix", False, True, False)
 
 
 def checked(extra="", dataset=""):
@@ -35,9 +36,14 @@ def test_the_schema_offers_what_the_code_has_and_the_readme_explains_every_key()
     assert keys["methods"]["items"]["enum"] == [*METHODS, "ensemble"]
     assert keys["solver"]["properties"]["name"]["enum"] == list(SOLVERS)
     dataset = yaml.safe_load(SCHEMA.read_text())["$defs"]["dataset"]
+    source = dataset["properties"]["sources"]["items"]
     names = [
         *keys,
-        *(name for rule in [dataset, *keys.values()] for name in rule.get("properties", ())),
+        *(
+            name
+            for rule in [dataset, source, *keys.values()]
+            for name in rule.get("properties", ())
+        ),
     ]
     manual = (ROOT / "config/README.md").read_text()
     assert [name for name in names if not re.search(rf"[`.]{name}[`.]", manual)] == []
@@ -52,10 +58,10 @@ def test_what_yaml_makes_of_ordinary_spellings_is_accepted():
     assert config["solver"] == {"name": "frank_wolfe", "tol": 0.001, "max_iter": 1000}
     assert config["alignment"]["matrix"] == "BLOSUM62"
     assert config["limits"]["proteins"] == 200_000
-    assert config["prediction"] == {"precision": 0.7}
+    assert config["prediction"] == {"precision": 0.7, "share": False}
     assert config["datasets"][0]["queries"] == []
-    assert lambda_grid(config["evaluation"], "log") == [1, 0.01]
-    assert len(lambda_grid(config["evaluation"], "cosine")) == 6
+    assert lambda_grid(config["evaluation"], "log", "conventional") == [1, 0.01]
+    assert len(lambda_grid(config["evaluation"], "cosine", "conventional")) == 6
 
 
 @pytest.mark.parametrize(
@@ -81,6 +87,13 @@ def test_what_yaml_makes_of_ordinary_spellings_is_accepted():
         ("", "sources: [{name: smith_waterman.old, matrix: m.tsv}]", "is reserved"),
         ("", "sources: [{name: All, matrix: m.tsv}]", "is reserved"),
         ("", "sources: [{name: m, matrix: m.tsv}], queries: [q.fa]", "has no scores for them"),
+        ("", "sources: [{name: b, hits: b.tsv}], queries: [q.fa]", "has no scores for them"),
+        ("", "sources: [needleman]", "Did you mean 'needleman_wunsch'?"),
+        ("", "sources: [{name: m}]", "sources > m: add one of the keys matrix, hits, embeddings"),
+        ("", "sources: [{name: hits}]", "add one of the keys"),
+        ("", "sources: [{name: m, matrix: m, hits: h}]", "`hits` does not go with matrix"),
+        ("", "sources: [{name: m, hits: h, layers: [1]}]", "`layers` does not go with hits"),
+        ("", "sources: [{name: e, embeddings: e, pooling: [avg]}]", "Choose from mean, max"),
         ("datasets: [{name: a, annotations: a}]", "", "add `sequences`"),
         ("datasets: [&d {name: a, sequences: a, annotations: a}, *d]", "", "share a file name"),
     ],
@@ -106,6 +119,27 @@ def test_defaults_adapt_to_each_source():
     assert len(evaluated) == 9
     assert evaluated[-1] == ENSEMBLE
     assert [m.features for m in members] == ["log", "cosine", "none", "identity"]
+
+
+def test_every_source_gives_the_ensemble_members_and_kernel_learning_takes_them_together():
+    sources = {
+        "nw": Traits("needleman_wunsch", False, True, False),
+        "blast": Traits("hits", True, True, True),
+        "esm": Traits("embeddings", True, True, False),
+    }
+    evaluated, members = choose_variants(sources, None, ["rekl", "flip"])
+    assert [(v.source, v.method) for v in evaluated] == [
+        *((name, "flip") for name in sources),
+        ("all", "rekl"),
+    ]
+    assert [" ".join(member) for member in members] == [
+        "nw cosine sign_constrained",
+        "blast log sign_constrained",
+        "blast cosine sign_constrained",
+        "blast none vote",
+        "esm cosine sign_constrained",
+        "esm none kernel_ridge",
+    ]
 
 
 @pytest.mark.parametrize(("features", "methods"), [(["log"], None), (None, ["vote"])])

@@ -75,7 +75,7 @@ def test_a_ready_matrix_annotates_its_own_proteins_only(tmp_path, rows, aligned)
     assert all(0 < float(row["probability"]) < 1 for row in found)
     assert {bool(row["homologue"]) for row in found} == {bool(aligned)}
     assert {"evalue" in row["evidence"] for row in found if row["evidence"]} == {bool(aligned)}
-    with pytest.raises(InputError, match="'mine' is a ready matrix"):
+    with pytest.raises(InputError, match="'mine' was read from a file"):
         dataset.write(tmp_path / "out.tsv", [write_fasta(tmp_path / "q", {"query": "MKWV"})])
 
 

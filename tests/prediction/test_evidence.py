@@ -11,7 +11,7 @@ from scipy.special import expit, logit
 
 from signpair.prediction.evidence import predict
 from signpair.prediction.queries import comparer
-from trained import AMINO_ACIDS
+from trained import ALIGNED_MEMBERS, AMINO_ACIDS, RIDGE_MEMBER, train
 
 WITNESS = re.compile(
     r"(\S+) \((positive|negative), score=(\S+), evalue=(\S+), contribution=(\S+)\)"
@@ -27,8 +27,15 @@ def scores(dataset):
 
 
 @pytest.fixture(scope="module")
-def compare(dataset):
-    return comparer(dataset.model, "auto")
+def annotate(tmp_path_factory):
+    """With every kind of member, and with sharing between the categories."""
+    model = train(tmp_path_factory.mktemp("all"), [*ALIGNED_MEMBERS, RIDGE_MEMBER], True).model
+    compare = comparer(model, "auto")
+    return lambda sequence: [
+        found
+        for panel, blocks in zip(model.panels, compare(sequence), strict=True)
+        for found in predict(model, "query", panel, blocks)
+    ]
 
 
 def centred(values, protein, train):
@@ -54,31 +61,32 @@ def vote(scores, sizes, labels):
 
 
 def expected(dataset, scores, row):
-    """The ensemble, the baseline, and each training protein's label, score, E-value and part."""
+    """The threshold, the baseline, and each training protein's label, score, E-value and part."""
     protein = dataset.proteins.ids.index(row["protein"])
     number = [category.key for category in dataset.categories].index(row["category"])
     panel, output = dataset.model.panels[number // 2], number % 2
     train = np.flatnonzero(dataset.categories[number].labelled)
     labels = dataset.categories[number].positive[train]
     lengths = np.array([len(sequence) for sequence in dataset.proteins.sequences])
-    own, ensemble = scores[protein, train], panel.targets[output].ensemble
+    own, ensemble, weights = scores[protein, train], panel.ensemble, panel.ensemble.weights[output]
     constant, votes = vote(own, lengths[protein] * lengths[train], labels)
     svms = zip(panel.members[:2], features(scores, protein, train), strict=True)
-    parts = ensemble.weights @ [*(member.scorer.weights[output] * x for member, x in svms), votes]
+    parts = weights @ [*(member.scorer.weights[output] * x for member, x in svms), votes]
     evalues = 0.041 * lengths[protein] * lengths[train].sum() * np.exp(-0.267 * own)
     facts = zip(labels, own, evalues, parts, strict=True)
-    baseline = ensemble.intercept + ensemble.weights[2] * constant
-    return ensemble, baseline, dict(zip((f"P{i}" for i in train), facts, strict=True))
+    baseline = ensemble.intercepts[output] + weights[2] * constant
+    by_id = dict(zip((f"P{i}" for i in train), facts, strict=True))
+    return ensemble.thresholds[output], baseline, by_id
 
 
 def test_probability_call_and_homologue_follow_their_definitions(dataset, scores, rows):
     for row in rows:
-        ensemble, baseline, facts = expected(dataset, scores, row)
+        threshold, baseline, facts = expected(dataset, scores, row)
         _, _, evalues, parts = zip(*facts.values(), strict=True)
         probability = expit(baseline + sum(parts))
         assert float(row["probability"]) == pytest.approx(probability, abs=1e-5)
         assert float(row["baseline"]) == pytest.approx(baseline, abs=1e-5)
-        assert row["call"] == str(probability >= ensemble.threshold).lower()
+        assert row["call"] == str(probability >= threshold).lower()
         assert row["homologue"] == str(min(evalues) <= 1e-3).lower()
     assert {row["call"] for row in rows} == {"true", "false"}
 
@@ -110,16 +118,16 @@ def test_the_printed_numbers_add_up(rows):
     junk=st.text([*AMINO_ACIDS, "X", "B"], min_size=1, max_size=80),
     relatives=st.lists(st.integers(0, 63), max_size=3),
 )
-def test_contributions_add_up_for_any_protein(dataset, compare, junk, relatives):
+def test_contributions_add_up_for_any_protein(dataset, annotate, junk, relatives):
     sequence = junk + "".join(dataset.proteins.sequences[i] for i in relatives)
-    for found in predict(dataset.model, dataset.model.panels, "query", compare(sequence)):
+    for found in annotate(sequence):
         listed = sum(witness.contribution for witness in found.evidence)
         assert found.baseline + listed + found.others == pytest.approx(found.log_odds, abs=1e-9)
         assert expit(found.log_odds) == pytest.approx(found.probability)
 
 
-def test_shuffled_proteins_have_no_homologue(dataset, compare):
-    random, model = np.random.default_rng(0), dataset.model
+def test_shuffled_proteins_have_no_homologue(dataset, annotate):
+    random = np.random.default_rng(0)
     shuffled = ["".join(random.permutation(list(s))) for s in dataset.proteins.sequences]
-    found = [p for s in shuffled for p in predict(model, model.panels, "query", compare(s))]
+    found = [p for s in shuffled for p in annotate(s)]
     assert not any(prediction.homologue for prediction in found)

@@ -6,21 +6,24 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from families import random_protein
-from signpair import smith_waterman
 from signpair.similarity import matrix
 from signpair.similarity.blocks import MAX_PAIRS, align_block, plan_blocks
+from signpair.similarity.engines import choose_engine
 from signpair.similarity.scoring import Scoring, lengths_of
 
 
-@given(st.integers(1, 25), st.sets(st.integers(1, 24)), st.integers(1, 200))
-def test_any_blocks_merge_to_the_whole_matrix(tmp_path_factory, count, cuts, stripe_cells):
+@given(st.integers(1, 25), st.sets(st.integers(1, 24)), st.integers(1, 200), st.booleans())
+def test_any_blocks_merge_to_the_whole_matrix(tmp_path_factory, count, cuts, stripe_cells, local):
     folder, random = tmp_path_factory.mktemp("blocks"), np.random.default_rng(count)
     sequences = [random_protein(random, random.integers(1, 80)) for _ in range(count)]
     ranges = pairwise(sorted({0, count} | {cut for cut in cuts if cut < count}))
     paths = {ranks: folder / f"{ranks[0]}.npy" for ranks in ranges}
     for ranks, path in paths.items():
-        matrix.save_block(path, align_block(sequences, *ranks, Scoring(), "auto"))
-    expected, picked = smith_waterman(sequences, sequences), random.permutation(count)[:7]
+        matrix.save_block(path, align_block(sequences, *ranks, Scoring(local=local), "auto"))
+    scoring = Scoring(local=local)
+    aligner = choose_engine("auto", scoring)(sequences, scoring)
+    expected = np.array([aligner.scores(sequence, 0, count) for sequence in sequences])
+    picked = random.permutation(count)[:7]
     with patch.object(matrix, "STRIPE_CELLS", stripe_cells):
         matrix.merge_blocks(paths, lengths_of(sequences), merged := folder / "merged.npy")
         np.testing.assert_array_equal(np.load(merged), expected)

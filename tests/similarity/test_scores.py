@@ -14,17 +14,17 @@ from signpair.bundle import ROOT
 from signpair.inputs.fasta import read_fasta
 from signpair.inputs.log import InputLog
 from signpair.inputs.residues import ALPHABET
-from signpair.similarity.engines import ENGINES
-from signpair.similarity.scoring import MATRICES, MAX_GAP_COST
+from signpair.similarity.engines import ENGINES, choose_engine
+from signpair.similarity.scoring import MATRICES, MAX_GAP_COST, Scoring
 
 engines = pytest.mark.parametrize("engine", list(filter(find_spec, ENGINES)))
 proteins = st.lists(st.text(ALPHABET, min_size=1, max_size=90), min_size=1, max_size=4)
 gap_costs = st.integers(1, 12) | st.just(MAX_GAP_COST)
 
 
-def biopython(queries, targets, matrix="BLOSUM62", gap_open=11, gap_extend=1):
+def biopython(queries, targets, matrix="BLOSUM62", gap_open=11, gap_extend=1, mode="local"):
     aligner = PairwiseAligner(
-        mode="local",
+        mode=mode,
         substitution_matrix=substitution_matrices.load(matrix),
         open_gap_score=-gap_open - gap_extend,
         extend_gap_score=-gap_extend,
@@ -39,6 +39,28 @@ def test_scores_equal_biopythons(engine, queries, targets, matrix, gap_open, gap
     scoring = {"matrix": matrix, "gap_open": gap_open, "gap_extend": gap_extend}
     scores = smith_waterman(queries, targets, engine=engine, **scoring)
     assert scores.tolist() == biopython(queries, targets, **scoring)
+
+
+def needleman_wunsch(queries, targets, *costs):
+    scoring = Scoring(*costs, local=False)
+    aligner = choose_engine("pyopal", scoring)(targets, scoring)  # which must give way to parasail
+    return [aligner.scores(query, 0, len(targets)).tolist() for query in queries]
+
+
+@given(proteins, proteins, st.sampled_from(MATRICES), gap_costs, gap_costs)
+def test_global_scores_equal_biopythons(queries, targets, matrix, gap_open, gap_extend):
+    queries, scoring = [*queries, targets[0][:20] + targets[0][23:]], (matrix, gap_open, gap_extend)
+    expected = biopython(queries, targets, *scoring, mode="global")
+    assert needleman_wunsch(queries, targets, *scoring) == expected
+
+
+@pytest.mark.parametrize("scoring", [("BLOSUM62", 11, 1), ("PAM30", 63, 63), ("PAM30", 5, 20)])
+def test_global_scores_are_exact_past_16_bits_on_either_side(scoring):
+    random = np.random.default_rng(0)
+    short = ["W", "W" * 2979, "D" * 2100, *(random_protein(random, n) for n in (519, 521, 1640))]
+    giant = [random_protein(random, 33_000)]
+    for pair in [(short, short), (giant, short[::3]), (short[::3], giant)]:
+        assert needleman_wunsch(*pair, *scoring) == biopython(*pair, *scoring, "global")
 
 
 @engines

@@ -58,7 +58,11 @@ def test_simulated_evalues_count_the_chance_hits_of_other_proteins():
     scoring = Scoring("BLOSUM80", 15, 2)
     constants = karlin_altschul(scoring)
     scores = smith_waterman(
-        random_proteins(50, 400, 2), random_proteins(50, 700, 3), **vars(scoring)
+        random_proteins(50, 400, 2),
+        random_proteins(50, 700, 3),
+        matrix="BLOSUM80",
+        gap_open=15,
+        gap_extend=2,
     )
     high = np.quantile(scores, 0.97, method="higher")
     evalue = constants.k * 400 * 700 * math.exp(-constants.lam * high)

@@ -12,24 +12,27 @@ from signpair.bundle import ROOT, init_folder
 from signpair.errors import InputError
 
 RULES = "\n".join(path.read_text() for path in ROOT.glob("workflow/rules/*.smk"))
-DEPENDENCIES = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+DEPENDENCIES, EXTRA = PROJECT["dependencies"], PROJECT["optional-dependencies"]["embeddings"]
+CONDA_NAMES = {"matplotlib-base": "matplotlib", "pytorch": "torch"}
 
 
 def versions(lines):
-    return {r.name.removesuffix("-base"): r.specifier for r in map(Requirement, lines)}
+    return {CONDA_NAMES.get(r.name, r.name): r.specifier for r in map(Requirement, lines)}
 
 
-def test_the_conda_environment_is_in_step_with_pyproject():
-    *conda, pip = yaml.safe_load((ROOT / "envs/signpair.yaml").read_text())["dependencies"]
+@pytest.mark.parametrize(("name", "extra"), [("signpair", []), ("embeddings", EXTRA)])
+def test_the_conda_environments_are_in_step_with_pyproject(name, extra):
+    *conda, pip = yaml.safe_load((ROOT / f"envs/{name}.yaml").read_text())["dependencies"]
     provided = versions([*conda, *pip["pip"]])
     del provided["python"], provided["pip"]
-    assert provided == {k: v for k, v in versions(DEPENDENCIES).items() if k != "snakemake"}
+    assert provided == {k: v for k, v in versions(DEPENDENCIES + extra).items() if k != "snakemake"}
 
 
 def test_the_constraints_pin_every_dependency():
     lines = (ROOT / "constraints.txt").read_text().lower().splitlines()
     pins = dict(line.split("==") for line in lines if not line.startswith("#"))
-    assert all(pins[name] in allowed for name, allowed in versions(DEPENDENCIES).items())
+    assert all(pins[name] in allowed for name, allowed in versions(DEPENDENCIES + EXTRA).items())
 
 
 def test_the_wheel_carries_the_workflow_the_data_and_the_templates(tmp_path):

@@ -25,7 +25,7 @@ rule stage:
 
 
 rule align:
-    """Smith-Waterman scores for one block of the triangle."""
+    """The scores for one block of the triangle."""
     input:
         ancient(rules.stage.output[0]),
     output:
@@ -54,11 +54,13 @@ rule merge:
     input:
         unpack(alignment_files),
     output:
-        matrix(ALIGNED),
+        "results/{dataset}/similarity/{source}.npy",
     log:
-        f"{LOGS}/merge.log",
+        f"{LOGS}/merge/{{source}}.log",
     benchmark:
-        f"{LOGS}/merge.benchmark.tsv"
+        f"{LOGS}/merge/{{source}}.benchmark.tsv"
+    wildcard_constraints:
+        source=names_of(*ALIGNERS),
     conda:
         "../../envs/signpair.yaml"
     threads: 1

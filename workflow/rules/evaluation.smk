@@ -26,7 +26,7 @@ rule fit:
     """One method on one split, for every category and lambda."""
     input:
         design=rules.split.output[0],
-        matrix="results/{dataset}/similarity/{source}.npy",
+        matrices=fitted_matrices,
     output:
         f"{WORK}/fits/{{source}}/{{features}}/{{method}}/{{repeat}}.pickle",
     log:
@@ -44,7 +44,7 @@ rule fit:
     params:
         task=fit_task,
     message:
-        "Fitting {wildcards.method} ({wildcards.features}) on {wildcards.dataset}, split {wildcards.repeat}"
+        "Fitting {wildcards.method} ({wildcards.source}, {wildcards.features}) on {wildcards.dataset}, split {wildcards.repeat}"
     script:
         "../scripts/fit.py"
 
@@ -65,7 +65,7 @@ rule combine:
         mem_mb=memory(summary_needs),
         runtime=minutes(summary_needs),
     params:
-        task={"precision": SETTINGS["prediction"]["precision"], "code": code_digest("fits")},
+        task={"prediction": SETTINGS["prediction"], "code": code_digest("fits")},
     script:
         "../scripts/combine.py"
 
@@ -76,7 +76,7 @@ rule summarise:
         plan=rules.plan.output.plan,
         design=rules.split.output[0],
         fits=evaluated_fits,
-        matrix=aligned_matrix,
+        matrix=searched_matrix,
     output:
         **{name: table(name) for name in SUMMARIES},
     log:
@@ -90,6 +90,6 @@ rule summarise:
         mem_mb=memory(summary_needs),
         runtime=minutes(summary_needs),
     params:
-        task={"tol": SETTINGS["solver"]["tol"], "code": code_digest("outputs")},
+        task=summary_task,
     script:
         "../scripts/summarise.py"

@@ -19,25 +19,24 @@ rule read_inputs:
 
 
 rule import_matrix:
-    """Check a ready matrix, and copy it into the order of the proteins."""
+    """Check a ready matrix or the hits of a search, and write it in the order of the proteins."""
     input:
         ids=rules.read_inputs.output.ids,
     output:
         matrix="results/{dataset}/similarity/{source}.npy",
-        facts=f"{WORK}/matrices/{{source}}.pickle",
+        facts=f"{WORK}/sources/{{source}}.pickle",
     log:
         f"{LOGS}/import_matrix/{{source}}.log",
     wildcard_constraints:
-        source=rf"(?!{ALIGNED}\.)[\w.-]+",
+        source=names_of(*IMPORTED),
     conda:
         "../../envs/signpair.yaml"
     threads: 1
     resources:
-        mem_mb=memory(reading_needs),
-        runtime=minutes(reading_needs),
+        mem_mb=memory(import_needs),
+        runtime=minutes(import_needs),
     params:
-        task=lambda wildcards: reading_task(wildcards)
-        | {"source": sources(wildcards)[wildcards.source]},
+        task=import_task,
     script:
         "../scripts/import_matrix.py"
 
@@ -46,7 +45,7 @@ checkpoint plan:
     """Make the last checks, and decide which jobs the data call for."""
     input:
         inputs=rules.read_inputs.output.inputs,
-        facts=matrix_facts,
+        facts=source_facts,
     output:
         plan=f"{WORK}/plan.json",
         account=f"{WORK}/queries.pickle",

@@ -4,6 +4,8 @@ rule save_model:
         plan=rules.plan.output.plan,
         inputs=rules.read_inputs.output.inputs,
         design=rules.split.output[0],
+        matrices=source_matrices,
+        facts=source_facts,
         members=lambda wildcards: member_fits(wildcards, FINAL),
         ensemble=fit_file(ENSEMBLE, FINAL),
     output:
@@ -18,12 +20,7 @@ rule save_model:
         mem_mb=memory(summary_needs),
         runtime=minutes(summary_needs),
     params:
-        task={
-            "scoring": SCORING,
-            "settings": {key: SETTINGS[key] for key in ("solver", "evaluation")}
-            | SETTINGS["prediction"],
-            "code": code_digest("outputs"),
-        },
+        task=saving_task,
     script:
         "../scripts/save_model.py"
 
@@ -34,7 +31,7 @@ rule predict:
         model=rules.save_model.output.model,
         inputs=rules.read_inputs.output.inputs,
         design=rules.split.output[0],
-        matrices=lambda wildcards: list(map(matrix, sources(wildcards))),
+        matrices=source_matrices,
     output:
         predictions="results/{dataset}/predictions.tsv",
     log:
@@ -42,7 +39,7 @@ rule predict:
     benchmark:
         f"{LOGS}/predict.benchmark.tsv"
     conda:
-        "../../envs/signpair.yaml"
+        prediction_environment
     threads: lambda wildcards: 16 if DATASETS[wildcards.dataset]["queries"] else 1
     resources:
         mem_mb=memory(annotation_needs),

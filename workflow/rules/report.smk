@@ -2,7 +2,7 @@ rule account:
     """List everything that was read, skipped or changed."""
     input:
         inputs=rules.read_inputs.output.inputs,
-        facts=matrix_facts,
+        facts=source_facts,
         design=rules.split.output[0],
         queries=rules.plan.output.account,
     output:

@@ -4,6 +4,7 @@ from snakemake.exceptions import IncompleteCheckpointException
 
 from signpair.pipeline.freshness import file_bytes
 from signpair.pipeline.limits import Needs
+from signpair.variants import KERNEL_METHODS, LEARNING_METHODS
 
 
 def growing(needs, resource):
@@ -39,6 +40,18 @@ def reading_needs(wildcards):
     return Needs.of_reading(file_bytes(dataset_files(wildcards)))
 
 
+def import_needs(wildcards):
+    return Needs.of_reading(file_bytes(sources(wildcards)[wildcards.source]))
+
+
+def download_needs(wildcards):
+    return Needs.of(seconds=3600)
+
+
+def embedding_needs(wildcards):
+    return size(wildcards).embedding(plan(wildcards.dataset).model_bytes)
+
+
 def staging_needs(wildcards):
     return plan(dataset_with_key(wildcards)).size.matrix()
 
@@ -54,9 +67,17 @@ def matrix_needs(wildcards):
 
 
 def fit_needs(wildcards):
-    final = int(wildcards.repeat) == FINAL or "splits" in DATASETS[wildcards.dataset]
-    return size(wildcards).fit(1 if final else 1 - EVALUATION["test_fraction"])
+    found, task = size(wildcards), fit_task(wildcards)
+    training = found.labelled if int(wildcards.repeat) == FINAL else found.training
+    fits = EVALUATION["folds"] + 1
+    if wildcards.method in LEARNING_METHODS:
+        steps = fits * found.categories * len(task["grid"]) * task["learning"]["steps"]
+        return found.kernel_fit(training, 14 * len(task["kinds"]), steps * len(task["kinds"]))
+    if wildcards.method in KERNEL_METHODS:
+        return found.kernel_fit(training, 3 if wildcards.method == "kernel_ridge" else 6, fits)
+    return found.fit(training)
 
 
 def annotation_needs(wildcards):
-    return size(wildcards).annotation(file_bytes(DATASETS[wildcards.dataset]["queries"]))
+    query_bytes = file_bytes(DATASETS[wildcards.dataset]["queries"])
+    return size(wildcards).annotation(query_bytes, plan(wildcards.dataset).model_bytes)

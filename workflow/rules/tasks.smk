@@ -1,14 +1,14 @@
 # Each job's parameters, as one mapping: Snakemake compares loose values as a set.
 
-from signpair.pipeline.config import is_aligned
 from signpair.pipeline.freshness import code_digest, file_stamps
-from signpair.variants import lambda_grid
+from signpair.variants import LEARNING_METHODS, lambda_grid
 
 
 def reading_task(wildcards):
     """The files are stamped, not declared as input, so that a missing one gets a helpful error."""
+    dataset = DATASETS[wildcards.dataset]
     return {
-        "spec": DATASETS[wildcards.dataset] | {"queries": []},
+        "spec": dataset | {"queries": [], "sources": sources_of(dataset, "matrix")},
         "folds": SETTINGS["evaluation"]["folds"],
         "limits": SETTINGS["limits"],
         "downloads": DOWNLOADS,
@@ -17,22 +17,51 @@ def reading_task(wildcards):
     }
 
 
+def import_task(wildcards):
+    source = sources(wildcards)[wildcards.source]
+    return reading_task(wildcards) | {"source": source, "files": file_stamps(source)}
+
+
+def model_task(wildcards):
+    source = sources(wildcards)[wildcards.source]
+    return {"source": source, "files": file_stamps(source), "code": code_digest("embeddings")}
+
+
 def split_task(wildcards):
     return {
         "evaluation": EVALUATION | {"lambda_n": None},
-        "scoring": SCORING if is_aligned(DATASETS[wildcards.dataset]) else None,
+        "scoring": SCORING if ALIGNED in sources(wildcards) else None,
         "code": code_digest("fits"),
     }
 
 
 def fit_task(wildcards):
+    """Only what this fit uses, so that a setting of another source or method reruns nothing."""
+    learns = wildcards.method in LEARNING_METHODS
     return {
+        "kinds": {k: v for k, v in kinds(wildcards).items() if learns or k == wildcards.source},
         "method": wildcards.method,
         "features": wildcards.features,
-        "grid": lambda_grid(EVALUATION, wildcards.features),
+        "grid": lambda_grid(EVALUATION, wildcards.features, wildcards.method),
+        "learning": SETTINGS["kernel_learning"] if learns else {},
         "solver": SETTINGS["solver"],
         "seed": EVALUATION["seed"],
         "code": code_digest("fits"),
+    }
+
+
+def summary_task(wildcards):
+    tol = SETTINGS["solver"]["tol"]
+    return {"kinds": kinds(wildcards), "tol": tol, "code": code_digest("outputs")}
+
+
+def saving_task(wildcards):
+    return {
+        "sources": [source["name"] for source in sources(wildcards).values()],
+        "scoring": SCORING,
+        "settings": {key: SETTINGS[key] for key in ("solver", "evaluation")}
+        | SETTINGS["prediction"],
+        "code": code_digest("outputs"),
     }
 
 
@@ -40,6 +69,7 @@ def annotation_task(wildcards):
     dataset = DATASETS[wildcards.dataset]
     return {
         "sources": [source["name"] for source in dataset["sources"]],
+        "kinds": kinds(wildcards),
         "queries": dataset["queries"],
         "files": file_stamps(dataset["queries"]),
         "translate": dataset.get("translate", False),

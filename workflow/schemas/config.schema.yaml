@@ -28,7 +28,17 @@ properties:
     type: array
     minItems: 1
     uniqueItems: true
-    items: {enum: [conventional, sign_constrained, vote, best_hit, ensemble]}
+    items:
+      enum: [conventional, sign_constrained, vote, best_hit, denoise, flip, shift, kernel_ridge,
+             eskl, emkl, rekl, ensemble]
+  kernel_learning:
+    type: object
+    additionalProperties: false
+    default: {}
+    properties:
+      loss: {enum: [squared, absolute, frobenius], default: squared}
+      rho: {type: number, exclusiveMinimum: 0, default: 1}
+      steps: {type: integer, minimum: 1, default: 50}
   solver:
     type: object
     additionalProperties: false
@@ -59,12 +69,15 @@ properties:
           log: {$ref: "#/$defs/grid"}
           cosine: {$ref: "#/$defs/grid"}
           identity: {$ref: "#/$defs/grid"}
+          kernel: {$ref: "#/$defs/grid"}
+          kernel_learning: {$ref: "#/$defs/grid"}
   prediction:
     type: object
     additionalProperties: false
     default: {}
     properties:
       precision: {type: number, exclusiveMinimum: 0, maximum: 1, default: 0.7}
+      share: {type: boolean, default: false}
   limits:
     type: object
     additionalProperties: false
@@ -73,6 +86,7 @@ properties:
       proteins: {type: integer, minimum: 1, default: 100000}
       sequence_length: {type: integer, minimum: 1, default: 100000}
       unpacked_gb: {type: number, exclusiveMinimum: 0, default: 100}
+      kernel_learning: {type: integer, minimum: 1, default: 1000}
 
 $defs:
   text: {type: string, minLength: 1}
@@ -136,10 +150,15 @@ $defs:
         items:
           type: [string, object]
           if: {type: string}
-          then: {enum: [smith_waterman]}
+          then: {enum: [smith_waterman, needleman_wunsch]}
           additionalProperties: false
-          required: [name, matrix]
+          required: [name]
           properties:
             name: {$ref: "#/$defs/text"}
             matrix: {$ref: "#/$defs/file"}
             ids: {$ref: "#/$defs/file"}
+            hits: {$ref: "#/$defs/file"}
+            score_column: {type: integer, minimum: 3}
+            embeddings: {$ref: "#/$defs/text"}
+            layers: {type: array, minItems: 1, uniqueItems: true, items: {type: integer, minimum: 1}}
+            pooling: {type: array, minItems: 1, uniqueItems: true, items: {enum: [mean, max]}}

@@ -4,5 +4,9 @@ from signpair.pipeline.job import logged
 with logged(snakemake.log[0]):
     files, repeat = snakemake.input, int(snakemake.wildcards.repeat)
     combine(
-        files.design, files.members, repeat, snakemake.params.task["precision"], snakemake.output[0]
+        files.design,
+        files.members,
+        repeat,
+        snakemake.params.task["prediction"],
+        snakemake.output[0],
     )

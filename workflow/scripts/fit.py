@@ -3,4 +3,4 @@ from signpair.pipeline.job import logged
 
 with logged(snakemake.log[0]):
     files, repeat = snakemake.input, int(snakemake.wildcards.repeat)
-    fit(files.design, files.matrix, repeat, snakemake.params.task, snakemake.output[0])
+    fit(files.design, files.matrices, repeat, snakemake.params.task, snakemake.output[0])

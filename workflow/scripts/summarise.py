@@ -4,10 +4,8 @@ from signpair.pipeline.plan_file import read_plan
 from signpair.pipeline.summarising import write_tables
 
 with logged(snakemake.log[0]):
-    files = snakemake.input
+    files, task = snakemake.input, snakemake.params.task
     design = store.load(files.design)
     fits = dict(zip(read_plan(files.plan).trials, files.fits, strict=True))
-    aligned = design.source(files.matrix[0]) if files.matrix else None
-    write_tables(
-        design, fits, aligned, snakemake.params.task["tol"], dict(snakemake.output.items())
-    )
+    searched = design.source(files.matrix[0], task["kinds"]) if files.matrix else None
+    write_tables(design, fits, searched, task["tol"], dict(snakemake.output.items()))

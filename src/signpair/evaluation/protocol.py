@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import expit
 
 from signpair.arrays import Bools, Floats, Ints
 from signpair.evaluation.auc import auc
@@ -24,7 +25,7 @@ class Outcome:
     out_of_fold: Floats  # of the training proteins, at the chosen lambda
     test_scores: Floats
     scorer: Scorer | None = None  # at the chosen lambda, an output for each category
-    ensembles: Sequence[Ensemble] = ()
+    ensemble: Ensemble | None = None
 
     @property
     def chosen_test_scores(self) -> Floats:
@@ -56,19 +57,21 @@ def run_method(
     )
 
 
-def run_ensemble(members: Sequence[Outcome], labels: Bools, precision: float) -> Outcome:
+def run_ensemble(
+    members: Sequence[Outcome], labels: Bools, precision: float, share: bool = False
+) -> Outcome:
     """Stack the members on their out-of-fold scores. The scores that result are probabilities."""
     training = np.stack([member.out_of_fold for member in members], axis=1)
     test = np.stack([member.chosen_test_scores for member in members], axis=1)
-    ensembles = [Ensemble.fit(s, y, precision) for s, y in zip(training, labels, strict=True)]
+    ensemble = Ensemble.fit(training, labels, precision, share)
     return Outcome(
         np.array([np.nan]),
         np.zeros(len(labels), dtype=int),
-        np.array([[ensemble.gap] for ensemble in ensembles]),
+        ensemble.gaps[:, None],
         np.full(len(labels), np.nan),
-        np.array([e.probabilities(scores) for e, scores in zip(ensembles, training, strict=True)]),
-        np.array([[e.probabilities(scores)] for e, scores in zip(ensembles, test, strict=True)]),
-        ensembles=ensembles,
+        expit(ensemble.log_odds(training)),
+        expit(ensemble.log_odds(test))[:, None],
+        ensemble=ensemble,
     )
 
 

@@ -13,6 +13,7 @@ from signpair.evaluation.auc import auc
 from signpair.evaluation.cohorts import Cohort
 from signpair.evaluation.protocol import Outcome
 from signpair.evaluation.splits import Split
+from signpair.models.ensemble import Ensemble
 from signpair.variants import ENSEMBLE, Variant
 
 Record = dict[str, Any]
@@ -69,12 +70,12 @@ class Trial:
 
     def calibration(self) -> Iterator[Record]:
         """Of an ensemble; other methods have no probabilities."""
+        if (ensemble := self.outcome.ensemble) is None:
+            return
         priors = self.cohort.labels(self.split.train).mean(axis=1)
-        for (number, key, positive), ensemble in zip(
-            self._categories(), self.outcome.ensembles, strict=False
-        ):
+        for number, key, positive in self._categories():
             probabilities = self.outcome.test_scores[number, 0]
-            called = probabilities >= ensemble.threshold
+            called = probabilities >= ensemble.thresholds[number]
             yield {
                 "category": key,
                 "ece": measures.calibration_error(positive, probabilities),
@@ -92,14 +93,17 @@ class Trial:
 
 
 def final_fits(
-    cohort: Cohort, members: Mapping[Variant, Outcome], stacked: Outcome
+    cohort: Cohort, members: Mapping[Variant, Outcome], ensemble: Ensemble
 ) -> Iterator[Record]:
     """For each category of the saved model: its members with their weights, then the ensemble."""
-    for number, ensemble in enumerate(stacked.ensembles):
-        key = {"category": cohort.categories[number].key}
-        for (variant, outcome), weight in zip(members.items(), ensemble.weights, strict=True):
+    own_share = ensemble.sharing.weights.diagonal()[:, None] if ensemble.sharing else 1
+    weights = own_share * ensemble.weights
+    thresholds = np.where(np.isfinite(ensemble.thresholds), ensemble.thresholds, np.nan)
+    for number, category in enumerate(cohort.categories):
+        key = {"category": category.key}
+        for (variant, outcome), weight in zip(members.items(), weights[number], strict=True):
             chosen = outcome.chosen[number]
             fit = {"lambda_n": outcome.grid[chosen], "gap": outcome.gaps[number, chosen]}
             yield key | variant._asdict() | fit | {"weight": weight}
-        threshold = ensemble.threshold if np.isfinite(ensemble.threshold) else np.nan
-        yield key | ENSEMBLE._asdict() | {"gap": ensemble.gap, "threshold": threshold}
+        fit = {"gap": ensemble.gaps[number], "threshold": thresholds[number]}
+        yield key | ENSEMBLE._asdict() | fit

@@ -1,4 +1,4 @@
-"""Joining a ready matrix to the proteins, and copying it into their order."""
+"""Joining a ready matrix or a search's hits to the proteins, and writing it in their order."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -11,6 +11,8 @@ import numpy as np
 
 from signpair.arrays import Floats
 from signpair.files import atomic_write
+from signpair.inputs.fetch import locate
+from signpair.inputs.hits import hit_rows
 from signpair.inputs.ids import IdIndex
 from signpair.inputs.log import InputLog
 from signpair.inputs.matrix_formats import ReadyMatrix, open_matrix
@@ -55,6 +57,24 @@ def copy_matrix(
     reason = "pairs whose two scores differ: the matrix is not symmetric, and is used as it is"
     log.add(matrix.file, "warning", reason, unequal_pairs)
     return facts
+
+
+def copy_hits(
+    source: Mapping[str, Any],
+    ids: Sequence[str],
+    target: Path,
+    log: InputLog,
+    *,
+    cache: Path,
+    max_unpacked_bytes: int,
+) -> MatrixFacts:
+    file = locate(source["hits"], cache, max_unpacked_bytes)
+    with atomic_write(target) as stream:
+        _write_rows(stream, len(ids), hit_rows(file, ids, source.get("score_column"), log))
+    return MatrixFacts(has_negatives=False, has_positive_diagonal=True)
+
+
+IMPORTERS = {"matrix": copy_matrix, "hits": copy_hits}
 
 
 def _reordered_rows(matrix: ReadyMatrix, ids: Sequence[str]) -> Iterator[tuple[int, Floats]]:

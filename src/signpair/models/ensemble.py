@@ -1,7 +1,7 @@
 """The ensemble: logistic regression with non-negative weights on its members' scores."""
 
-from dataclasses import dataclass
-from typing import Self
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
 
 import numpy as np
 from scipy.special import expit
@@ -11,29 +11,55 @@ from signpair.solvers.problem import Problem, Settings
 from signpair.solvers.registry import choose_solver
 
 LAMBDA_N = 1.0  # on standardised scores; it only keeps a separable category finite
+SHARING_PENALTY = 100.0  # how many times harder another category's weight is held back
 INTERCEPT_SCALE = 10.0  # a long constant feature leaves the intercept all but unpenalised
 SETTINGS = Settings(tol=1e-6, max_iter=5000)
 
 
+class Sharing(NamedTuple):
+    weights: Floats  # a row for each category, on the own log-odds of each
+    intercepts: Floats
+
+
 @dataclass(frozen=True)
 class Ensemble:
-    """For one category: log-odds = intercept + <weights, the members' scores>."""
+    """For the categories that share their training proteins. Arrays have a row for each.
+
+    A category's own log-odds is its intercept + <its weights, its members' scores>. With
+    sharing, the final log-odds are a linear function of all the categories' own.
+    """
 
     weights: Floats
-    intercept: float
-    threshold: float  # the least probability that is a call; infinite if nothing is called
-    gap: float
+    intercepts: Floats
+    thresholds: Floats  # the least probability that is a call; infinite if nothing is called
+    gaps: Floats
+    sharing: Sharing | None = None
 
     @classmethod
-    def fit(cls, out_of_fold: Floats, positive: Bools, precision: float) -> Self:
-        """`out_of_fold` has a row for each member and a column for each training protein."""
-        weights, intercept, gap = _logistic_regression(out_of_fold, positive)
-        probabilities = cls(weights, intercept, np.inf, gap).probabilities(out_of_fold)
-        return cls(weights, intercept, call_threshold(probabilities, positive, precision), gap)
+    def fit(cls, out_of_fold: Floats, labels: Bools, precision: float, share: bool = False) -> Self:
+        """`out_of_fold` runs over category, then member, then training protein."""
+        alone = np.ones(out_of_fold.shape[1], dtype=bool)
+        fits = (_regress(s, y, alone) for s, y in zip(out_of_fold, labels, strict=True))
+        weights, intercepts, gaps = map(np.array, zip(*fits, strict=True))
+        ensemble = cls(weights, intercepts, np.empty(0), gaps)
+        if share and len(labels) > 1:
+            ensemble = ensemble._shared(out_of_fold, labels)
+        found = zip(expit(ensemble.log_odds(out_of_fold)), labels, strict=True)
+        thresholds = [call_threshold(probabilities, y, precision) for probabilities, y in found]
+        return replace(ensemble, thresholds=np.array(thresholds))
 
-    def probabilities(self, scores: Floats) -> Floats:
-        probabilities: Floats = expit(self.intercept + (self.weights[:, None] * scores).sum(axis=0))
-        return probabilities
+    def log_odds(self, scores: Floats) -> Floats:
+        """From scores by category, member and protein."""
+        own = self.intercepts[:, None] + (self.weights[..., None] * scores).sum(axis=1)
+        if self.sharing:
+            own = self.sharing.intercepts[:, None] + self.sharing.weights @ own
+        return np.asarray(own)
+
+    def _shared(self, out_of_fold: Floats, labels: Bools) -> Self:
+        own, each = self.log_odds(out_of_fold), np.eye(len(labels), dtype=bool)
+        fits = (_regress(own, y, is_own) for y, is_own in zip(labels, each, strict=True))
+        weights, intercepts, gaps = map(np.array, zip(*fits, strict=True))
+        return replace(self, gaps=np.maximum(gaps, self.gaps), sharing=Sharing(weights, intercepts))
 
 
 def call_threshold(probabilities: Floats, positive: Bools, precision: float) -> float:
@@ -49,11 +75,13 @@ def call_threshold(probabilities: Floats, positive: Bools, precision: float) -> 
     return float(ranked[enough].min(initial=np.inf))
 
 
-def _logistic_regression(scores: Floats, positive: Bools) -> tuple[Floats, float, float]:
+def _regress(scores: Floats, positive: Bools, is_own: Bools) -> tuple[Floats, float, float]:
+    """Weights, intercept and gap. The category's own rows of `scores` get weights of 0 or more."""
     means, spreads, n = scores.mean(axis=1), scores.std(axis=1), len(positive)
-    spreads[spreads < 1e-12] = np.inf  # a constant member gets no weight
+    spreads[spreads < 1e-12] = np.inf  # a constant row gets no weight
+    spreads[~is_own] *= np.sqrt(SHARING_PENALTY)
     X = np.column_stack([(scores.T - means) / spreads, np.full(n, INTERCEPT_SCALE)])
-    signs = np.array([1] * len(scores) + [0], dtype=np.int8)
+    signs = np.append(is_own, False).astype(np.int8)
     targets = np.where(positive, 1.0, -1.0)
     problem = Problem(np.ascontiguousarray(X), targets, np.ones(n), signs, LAMBDA_N / n, "log_loss")
     solution = choose_solver("sdca", "log_loss")(problem, SETTINGS)

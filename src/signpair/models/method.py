@@ -1,11 +1,12 @@
 """What the evaluation asks of a method. It fits many categories at once, to share the work."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol, Self
 
 from signpair.arrays import Bools, Floats, Ints
 from signpair.models.similarities import Similarities
+from signpair.solvers.kernel_learning import Learning
 from signpair.solvers.problem import Settings
 
 
@@ -15,6 +16,7 @@ class Options:
     grid: Sequence[float]  # lambda n, from strong to weak; one NaN for a method that has none
     solver: str
     settings: Settings
+    learning: Learning = field(default_factory=Learning)
 
 
 class Scorer(Protocol):

@@ -107,13 +107,7 @@ class PairwiseClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """Fit to the square matrix X of scores among the training items, and their labels y."""
         self._validate_params()
         X, y = validate_data(self, X, y, **self._matrix_rules())
-        if X.shape[0] != X.shape[1] or len(set(y)) < 2:
-            # One message for both, since scikit-learn's check of a single feature gives an
-            # estimator like this a y of one class, and then looks for n_features in the error.
-            raise InputError(
-                f"Got n_samples={len(y)}, n_features={X.shape[1]} and {len(set(y))} class(es). "
-                "X must be square, and y must have more than one class."
-            )
+        check_square(X, y)
         self.classes_, labels = class_labels(y)
         weights = _check_sample_weight(sample_weight, X)
         if not (self.warm_start and hasattr(self, "_linear")):
@@ -123,7 +117,7 @@ class PairwiseClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         held_out = self._held_out_scores(X, y, labels, weights).reshape(len(y), -1)
         thresholds = [
             _matching_threshold(scores, positive, weights_by_class)
-            for scores, positive in zip(held_out.T, self._memberships(y), strict=True)
+            for scores, positive in zip(held_out.T, memberships(y, self.classes_), strict=True)
         ]
         self.intercept_ = self._linear.intercept_ - thresholds
         for name in ("coef_", "n_iter_", "dual_gap_", "history_"):
@@ -143,16 +137,12 @@ class PairwiseClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         accept_sparse = "csr" if self.features == "identity" else False
         return {"accept_sparse": accept_sparse, "dtype": (np.float64, np.float32), "order": "C"}
 
-    def _memberships(self, y: Any) -> Bools:
-        """For each output, which items are its positives."""
-        outputs = self.classes_[1:] if len(self.classes_) == 2 else self.classes_
-        return np.array([y == label for label in outputs])
-
     def _fit_linear(
         self, linear: SignConstrainedClassifier, scores: Any, y: Any, weights: Floats
     ) -> FeatureMap:
         feature_map, X = FeatureMap.fit_transform(self.features, scores)
-        signs = np.squeeze(label_signs(self._memberships(y))) if self.sign_constrained else None
+        positives = memberships(y, self.classes_)
+        signs = np.squeeze(label_signs(positives)) if self.sign_constrained else None
         handed_on = {name: getattr(self, name) for name in _HANDED_ON}
         linear.set_params(signs=signs, alpha=self.alpha or 1 / len(y), **handed_on)
         linear.fit(X, y, weights)
@@ -172,6 +162,21 @@ class PairwiseClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             feature_map = self._fit_linear(linear, training, y[train], weights[train])
             scores[held] = linear.decision_function(feature_map.transform(S[np.ix_(held, train)]))
         return scores
+
+
+def check_square(X: Any, y: Any) -> None:
+    if X.shape[0] != X.shape[1] or len(set(y)) < 2:
+        # One message for both, since scikit-learn's check of a single feature gives an
+        # estimator like this a y of one class, and then looks for n_features in the error.
+        raise InputError(
+            f"Got n_samples={len(y)}, n_features={X.shape[1]} and {len(set(y))} class(es). "
+            "X must be square, and y must have more than one class."
+        )
+
+
+def memberships(y: Any, classes: Any) -> Bools:
+    """For each output, which items are its positives."""
+    return np.array([y == label for label in (classes[1:] if len(classes) == 2 else classes)])
 
 
 def _matching_threshold(scores: Floats, positive: Bools, weights: Floats) -> float:

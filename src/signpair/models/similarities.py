@@ -1,6 +1,7 @@
 """What a method sees of the proteins: their scores against the training proteins."""
 
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
@@ -25,6 +26,11 @@ class Similarities:
     rows: Side
     columns: Side
     statistics: KarlinAltschul | None = None
+
+    @classmethod
+    def of_normalized(cls, scores: Floats) -> Self:
+        rows, columns = (Side(np.ones(n, np.float32), np.zeros(n, int)) for n in scores.shape)
+        return cls(scores, rows, columns)
 
     def normalized(self, *, overwrite: bool = False) -> Floats:
         """Scores divided by the roots of both self-scores."""

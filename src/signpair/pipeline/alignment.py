@@ -5,9 +5,10 @@ and can never be mistaken for those of other sequences.
 """
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 from signpair.files import StrPath, write_text
 from signpair.pipeline.freshness import digest
@@ -22,8 +23,10 @@ def alignment_key(sequences: Sequence[str], scoring: Scoring) -> str:
     return digest([BLOCK_FORMAT, asdict(scoring), scoring.table(), sequences])
 
 
-def write_task(sequences: Sequence[str], scoring: Scoring, path: StrPath) -> None:
-    """All that the block jobs read."""
+def write_task(sequences: Sequence[str], costs: Mapping[str, Any], key: str, path: StrPath) -> None:
+    """All that the block jobs read. The key tells local alignment from global."""
+    scorings = (Scoring(**costs, local=local) for local in (True, False))
+    scoring = next(scoring for scoring in scorings if alignment_key(sequences, scoring) == key)
     write_text(path, json.dumps({"scoring": asdict(scoring), "sequences": sequences}))
 
 

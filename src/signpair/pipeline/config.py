@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
@@ -11,7 +12,8 @@ from jsonschema import Draft202012Validator, ValidationError
 
 from signpair.bundle import SCHEMA
 from signpair.errors import InputError, suggest
-from signpair.variants import ALIGNED
+from signpair.sources import ALIGNERS, IMPORTED, OPTIONS, kind_of, sources_of
+from signpair.variants import ALL
 
 _TYPE_WORDS = {
     "array": "a list",
@@ -37,7 +39,8 @@ def check_config(config: Mapping[str, Any], origin: str = "config") -> dict[str,
     faults = [f"{_place(error.absolute_path)}: {_explain(error)}" for error in errors]
     if not faults:
         for dataset in completed["datasets"]:
-            dataset["sources"] = [{"name": s} if s == ALIGNED else s for s in dataset["sources"]]
+            given = dataset["sources"]
+            dataset["sources"] = [{"name": s} if isinstance(s, str) else s for s in given]
         faults = list(_conflicts(completed))
     if faults:
         raise InputError("\n".join(f"{origin}, {fault}" for fault in faults))
@@ -51,10 +54,6 @@ def slug(name: str) -> str:
     'E._coli_K-12'
     """
     return re.sub(r"[^A-Za-z0-9_.-]+", "_", name).strip("._-")[:100] or "unnamed"
-
-
-def is_aligned(dataset: Mapping[str, Any]) -> bool:
-    return any("matrix" not in source for source in dataset["sources"])
 
 
 def _complete(value: Any, schema: Mapping[str, Any], definitions: Mapping[str, Any]) -> Any:
@@ -116,20 +115,39 @@ def _wrong_type(value: Any, types: Sequence[str]) -> str:
 
 def _conflicts(config: Mapping[str, Any]) -> Iterator[str]:
     yield from _name_clashes("datasets", [dataset["name"] for dataset in config["datasets"]])
+    kinds: dict[str, set[str]] = defaultdict(set)
     for number, dataset in enumerate(config["datasets"]):
-        place = _place(["datasets", number])
-        matrices = [source["name"] for source in dataset["sources"] if "matrix" in source]
-        yield from _name_clashes(f"{place} > sources", [s["name"] for s in dataset["sources"]])
-        for name in matrices:
-            if slug(name).casefold().split(".")[0] in (ALIGNED, "all"):
-                yield f"{place} > sources: the name {name!r} is reserved. Choose another."
-        if is_aligned(dataset) and "sequences" not in dataset:
-            yield f"{place}: add `sequences`, or give only ready matrices under `sources`."
-        if matrices and dataset["queries"]:
-            yield (
-                f"{place} > queries: the matrix {matrices[0]!r} has no scores for them. "
-                "Put them in the matrix, where proteins without a label get predictions."
-            )
+        yield from _source_conflicts(_place(["datasets", number]), dataset)
+        for source in dataset["sources"]:
+            kinds[slug(source["name"])].add(kind_of(source))
+    for name, found in kinds.items():
+        if "embeddings" in found and len(found) > 1:
+            yield f"datasets: the source {name!r} is embeddings and another kind. Rename one."
+
+
+def _source_conflicts(place: str, dataset: Mapping[str, Any]) -> Iterator[str]:
+    yield from _name_clashes(f"{place} > sources", [s["name"] for s in dataset["sources"]])
+    for source in dataset["sources"]:
+        if fault := _source_fault(source):
+            yield f"{place} > sources > {source['name']}: {fault}"
+    if "sequences" not in dataset and sources_of(dataset, "matrix") != dataset["sources"]:
+        yield f"{place}: add `sequences`, or give only ready matrices under `sources`."
+    if dataset["queries"] and (imported := sources_of(dataset, *IMPORTED)):
+        yield (
+            f"{place} > queries: the source {imported[0]['name']!r} has no scores for them. "
+            "Put them in the dataset and in that file: proteins without a label get predictions."
+        )
+
+
+def _source_fault(source: Mapping[str, Any]) -> str | None:
+    kind = kind_of(source)
+    if not (source.keys() & OPTIONS.keys() or kind in ALIGNERS):
+        return f"add one of the keys {', '.join(OPTIONS)}."
+    if strays := sorted(source.keys() - {"name", kind, *OPTIONS.get(kind, ())}):
+        return f"`{strays[0]}` does not go with {kind}. Remove it, or make it a source of its own."
+    if kind in OPTIONS and slug(source["name"]).casefold().split(".")[0] in (*ALIGNERS, ALL):
+        return "this name is reserved. Choose another."
+    return None
 
 
 def _name_clashes(place: str, names: Sequence[str]) -> Iterator[str]:

@@ -14,7 +14,7 @@ from signpair.arrays import Ints
 from signpair.evaluation.cohorts import Cohort, form_cohorts
 from signpair.evaluation.families import find_families
 from signpair.evaluation.protocol import Outcome, run_ensemble, run_method
-from signpair.evaluation.source import Source
+from signpair.evaluation.source import ScoreMatrix, SideBySide, Source, VectorMatrix
 from signpair.evaluation.splits import FINAL
 from signpair.files import StrPath
 from signpair.inputs.log import InputLog
@@ -23,9 +23,10 @@ from signpair.models.methods import METHODS
 from signpair.pipeline import store
 from signpair.pipeline.job import tell_concerns
 from signpair.similarity.scoring import Scoring
-from signpair.similarity.statistics import KarlinAltschul, karlin_altschul
+from signpair.similarity.statistics import BIT_SCORES, KarlinAltschul, karlin_altschul
+from signpair.solvers.kernel_learning import Learning
 from signpair.solvers.problem import Settings
-from signpair.variants import ALIGNED
+from signpair.sources import ALIGNED
 
 
 @dataclass(frozen=True)
@@ -33,12 +34,15 @@ class Design:
     cohorts: list[Cohort]
     order: list[str]  # the categories' keys, as in the config
     lengths: Ints
-    statistics: KarlinAltschul | None  # of the aligned source
+    statistics: KarlinAltschul | None  # of Smith-Waterman
     log: InputLog
 
-    def source(self, path: StrPath) -> Source:
-        aligned = Path(path).stem == ALIGNED
-        return Source.open(path, self.lengths, self.statistics if aligned else None)
+    def source(self, path: StrPath, kinds: Mapping[str, str]) -> Source:
+        """`kinds` are by file name."""
+        if (kind := kinds[Path(path).stem]) == "embeddings":
+            return VectorMatrix(path)
+        statistics = {ALIGNED: self.statistics, "hits": BIT_SCORES}.get(kind)
+        return ScoreMatrix.open(path, self.lengths, statistics)
 
 
 def draw_splits(
@@ -53,7 +57,7 @@ def draw_splits(
     def families(proteins: Ints) -> Ints:
         if matrix_path is None:
             return proteins
-        source = Source.open(matrix_path, inputs.lengths, None)
+        source = ScoreMatrix.open(matrix_path, inputs.lengths, None)
         found = find_families(source, proteins, evaluation["homology_threshold"])
         sizes = np.bincount(found)
         reason = f"families among {len(found)} proteins; the largest has {sizes.max()}"
@@ -70,16 +74,20 @@ def draw_splits(
 
 def fit(
     design_path: StrPath,
-    matrix_path: StrPath,
+    matrix_paths: Sequence[StrPath],
     repeat: int,
     task: Mapping[str, Any],
     fit_path: StrPath,
 ) -> None:
     design: Design = store.load(design_path)
-    source = design.source(matrix_path)
+    sources = [design.source(path, task["kinds"]) for path in matrix_paths]
+    source = sources[0] if len(sources) == 1 else SideBySide(sources)
     solver = task["solver"]
     settings = Settings(solver["tol"], solver["max_iter"], task["seed"])
-    options = Options(task["features"], task["grid"] or [np.nan], solver["name"], settings)
+    learning = Learning(**task["learning"])
+    options = Options(
+        task["features"], task["grid"] or [np.nan], solver["name"], settings, learning
+    )
 
     def run(cohort: Cohort) -> Outcome:
         split = cohort.splits[repeat]
@@ -94,12 +102,12 @@ def combine(
     design_path: StrPath,
     member_paths: Sequence[StrPath],
     repeat: int,
-    precision: float,
+    prediction: Mapping[str, Any],
     fit_path: StrPath,
 ) -> None:
     cohorts = store.load(design_path).cohorts
     outcomes = [
-        run_ensemble(members, cohort.labels(cohort.splits[repeat].train), precision)
+        run_ensemble(members, cohort.labels(cohort.splits[repeat].train), **prediction)
         if repeat in cohort.splits
         else None
         for cohort, *members in zip(cohorts, *map(store.load, member_paths), strict=True)

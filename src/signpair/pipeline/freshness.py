@@ -13,7 +13,8 @@ _PACKAGE = Path(__file__).parents[1]
 # their inputs, and keyed by them.
 _FITTING = ("evaluation", "models", "similarity", "solvers", "jit.py", "variants.py")
 _CODE = {
-    "inputs": ("inputs", "evaluation/cohorts.py", "pipeline/reading.py"),
+    "inputs": ("inputs", "evaluation/cohorts.py", "pipeline/reading.py", "sources.py"),
+    "embeddings": ("embeddings", "pipeline/embedding.py", "pipeline/reading.py", "sources.py"),
     "matrix": ("similarity/matrix.py",),
     "fits": (*_FITTING, "pipeline/fitting.py"),
     "outputs": (".",),
@@ -55,6 +56,10 @@ def _paths(locations: Any) -> Iterator[Path]:
     elif isinstance(locations, list):
         for location in locations:
             yield from _paths(location)
+    elif isinstance(locations, Mapping) and "hits" in locations:
+        yield from _paths(locations["hits"])
+    elif isinstance(locations, Mapping) and "embeddings" in locations:
+        yield from sorted(Path(locations["embeddings"]).expanduser().glob("*.*"))
     elif isinstance(locations, Mapping) and "matrix" in locations:
         yield from _paths([locations["matrix"], locations.get("ids")])
         if "ids" not in locations:

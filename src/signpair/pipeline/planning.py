@@ -14,47 +14,67 @@ from signpair.inputs.fetch import locate
 from signpair.inputs.log import InputLog
 from signpair.pipeline import store
 from signpair.pipeline.alignment import alignment_key
-from signpair.pipeline.config import is_aligned
 from signpair.pipeline.job import tell_concerns
-from signpair.pipeline.limits import Size
+from signpair.pipeline.limits import Size, excess_for_learning
 from signpair.pipeline.plan_file import Plan, save_plan
-from signpair.pipeline.reading import Inputs, max_unpacked_bytes
+from signpair.pipeline.reading import Inputs, SourceFacts, max_unpacked_bytes
 from signpair.similarity.blocks import plan_blocks
 from signpair.similarity.engines import choose_engine
 from signpair.similarity.scoring import Scoring
 from signpair.similarity.statistics import karlin_altschul
-from signpair.variants import ALIGNED, Traits, choose_variants
+from signpair.sources import ALIGNERS, Traits, sources_of
+from signpair.variants import choose_variants
 
 
 def write_plan(
     task: Mapping[str, Any],
     inputs_path: StrPath,
-    matrix_paths: Sequence[StrPath],
+    facts_paths: Sequence[StrPath],
     path: StrPath,
     account_path: StrPath,
 ) -> None:
     spec, config = task["spec"], task["config"]
     inputs: Inputs = store.load(inputs_path)
-    traits = {matrix.name: matrix.traits for matrix in map(store.load, matrix_paths)}
-    key, evalues = None, False
-    blocks: list[tuple[int, int]] = []
-    if is_aligned(spec):
-        choose_engine(config["alignment"]["engine"])
-        scoring, sequences = Scoring(**task["scoring"]), inputs.proteins.sequences or []
-        key, blocks = alignment_key(sequences, scoring), plan_blocks(inputs.lengths)
-        evalues = karlin_altschul(scoring) is not None
-        traits = {ALIGNED: Traits(non_negative=True, self_scores=True, evalues=evalues)} | traits
+    facts: list[SourceFacts] = list(map(store.load, facts_paths))
+    names = [source["name"] for source in sources_of(spec, *ALIGNERS)]
+    scorings = {name: Scoring(**task["scoring"], local=ALIGNERS[name]) for name in names}
+    for scoring in scorings.values():
+        choose_engine(config["alignment"]["engine"], scoring)
+    known = {name: _traits(name, s) for name, s in scorings.items()}
+    known |= {source.name: source.traits for source in facts}
+    traits = {source["name"]: known[source["name"]] for source in spec["sources"]}
     variants, members = choose_variants(traits, config.get("features"), config.get("methods"))
-    repeats = _repeats(inputs, config["evaluation"])
-    family_source = _family_source(inputs, traits, config["evaluation"])
+    size = _size(inputs, config["evaluation"])
+    if fault := excess_for_learning(size, variants, config["limits"]):
+        raise InputError(f"Dataset {spec['name']!r} {fault}")
+    plan = Plan(
+        size,
+        traits,
+        variants,
+        members,
+        _repeats(inputs, config["evaluation"]),
+        _family_source(inputs, traits, config["evaluation"]),
+        {name: alignment_key(inputs.proteins.sequences or [], s) for name, s in scorings.items()},
+        plan_blocks(inputs.lengths) if scorings else [],
+        max((source.model_bytes for source in facts), default=0),
+    )
     store.save(_read_queries(spec, config["limits"], Path(task["downloads"])), account_path)
-    plan = Plan(_size(inputs), variants, members, repeats, family_source, evalues, key, blocks)
     save_plan(plan, path)
 
 
-def _size(inputs: Inputs) -> Size:
-    labelled = max(int(category.labelled.sum()) for category in inputs.categories)
-    return Size(len(inputs.lengths), int(inputs.lengths.sum()), labelled, len(inputs.categories))
+def _traits(name: str, scoring: Scoring) -> Traits:
+    evalues = karlin_altschul(scoring) is not None
+    return Traits(name, non_negative=scoring.local, self_scores=True, evalues=evalues)
+
+
+def _size(inputs: Inputs, evaluation: Mapping[str, Any]) -> Size:
+    categories, lengths = inputs.categories, inputs.lengths
+    labelled = max(int(category.labelled.sum()) for category in categories)
+    training = max(
+        (c.labelled * (1 - (evaluation["test_fraction"] if c.test is None else c.test))).sum()
+        for c in categories
+    )
+    return Size(len(lengths), int(lengths.sum()), labelled, round(training), len(categories))
 
 
 def _repeats(inputs: Inputs, evaluation: Mapping[str, Any]) -> int:
@@ -71,13 +91,13 @@ def _family_source(
         form_cohorts(inputs.categories, evaluation, np.asarray, log := InputLog())
         tell_concerns(log)
         return None
-    candidates = [name for name in traits if traits[name].self_scores]
+    candidates = [name for name, t in traits.items() if t.self_scores and t.kind != "embeddings"]
     if not candidates:
         raise InputError(
-            "Config, evaluation > split: `homology` needs a source with a positive score for each "
-            "protein against itself. Add smith_waterman to `sources`, or use `random`."
+            "Config, evaluation > split: `homology` needs alignments, hits, or a matrix with a "
+            "positive diagonal. Add smith_waterman to `sources`, or use `random`."
         )
-    return candidates[0]
+    return min(candidates, key=lambda name: not traits[name].evalues)
 
 
 def _read_queries(spec: Mapping[str, Any], limits: Mapping[str, float], cache: Path) -> InputLog:

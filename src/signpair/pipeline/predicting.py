@@ -4,36 +4,52 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from signpair.files import StrPath
 from signpair.inputs.fetch import local_path
 from signpair.inputs.log import InputLog
 from signpair.pipeline import store
 from signpair.pipeline.fitting import Design
 from signpair.prediction.annotate import write_predictions
-from signpair.prediction.model import build_model
+from signpair.prediction.model import Alignment, Embeddings, ReadyScores, SourceKind, build_model
 from signpair.prediction.model_file import load_model, save_model
 from signpair.similarity.scoring import Scoring
+from signpair.sources import ALIGNERS
 from signpair.variants import Variant
 
 
-def assemble_model(
-    inputs_path: StrPath,
+def model_sources(
     design: Design,
-    member_paths: Mapping[Variant, StrPath],
-    ensemble_path: StrPath,
+    matrix_paths: Sequence[StrPath],
+    facts_paths: Sequence[StrPath],
     task: Mapping[str, Any],
-    model_path: StrPath,
+) -> dict[str, SourceKind]:
+    """What the model needs of each source, in order to compare new proteins."""
+    recipes = {facts.name: facts.recipe for facts in map(store.load, facts_paths)}
+    sources: dict[str, SourceKind] = {}
+    for name, path in zip(task["sources"], matrix_paths, strict=True):
+        if name in ALIGNERS:
+            scoring = Scoring(**task["scoring"], local=ALIGNERS[name])
+            sources[name] = Alignment(scoring, design.statistics if scoring.local else None)
+        elif recipes[name]:
+            sources[name] = Embeddings(recipes[name], np.load(path, mmap_mode="r"))
+        else:
+            sources[name] = ReadyScores()
+    return sources
+
+
+def assemble_model(
+    paths: Mapping[str, StrPath],
+    design: Design,
+    sources: Mapping[str, SourceKind],
+    member_paths: Mapping[Variant, StrPath],
+    settings: Mapping[str, Any],
 ) -> None:
-    model = build_model(
-        store.load(inputs_path).proteins,
-        design.cohorts,
-        {variant: store.load(path) for variant, path in member_paths.items()},
-        store.load(ensemble_path),
-        scoring=Scoring(**task["scoring"]),
-        statistics=design.statistics,
-        settings=task["settings"],
-    )
-    save_model(model, model_path)
+    members = {variant: store.load(path) for variant, path in member_paths.items()}
+    proteins, stacked = store.load(paths["inputs"]).proteins, store.load(paths["ensemble"])
+    model = build_model(proteins, design.cohorts, members, stacked, sources, settings)
+    save_model(model, paths["model"])
 
 
 def annotate(
@@ -44,7 +60,8 @@ def annotate(
 ) -> None:
     design = store.load(paths["design"])
     sources = {
-        name: design.source(path) for name, path in zip(task["sources"], matrix_paths, strict=True)
+        name: design.source(path, task["kinds"])
+        for name, path in zip(task["sources"], matrix_paths, strict=True)
     }
     write_predictions(
         load_model(paths["model"]),

@@ -6,18 +6,19 @@ from pathlib import Path
 from typing import Any
 
 from signpair.arrays import Ints
+from signpair.embeddings.recipe import Recipe
 from signpair.errors import InputError
 from signpair.evaluation.cohorts import large_enough, least_of_each_class
 from signpair.files import StrPath, write_text
 from signpair.inputs.dataset import read_dataset
 from signpair.inputs.log import InputLog
-from signpair.inputs.matrix import copy_matrix
+from signpair.inputs.matrix import IMPORTERS
 from signpair.inputs.types import Category, Proteins
 from signpair.pipeline import store
 from signpair.pipeline.job import tell, tell_concerns
 from signpair.pipeline.limits import excess
 from signpair.similarity.scoring import lengths_of
-from signpair.variants import Traits
+from signpair.sources import Traits, kind_of
 
 
 @dataclass(frozen=True)
@@ -32,10 +33,14 @@ class Inputs:
 
 
 @dataclass(frozen=True)
-class ImportedMatrix:
+class SourceFacts:
+    """Of a source that is not aligned here."""
+
     name: str
     traits: Traits
     log: InputLog
+    recipe: Recipe | None = None
+    model_bytes: int = 0
 
 
 def read_inputs(task: Mapping[str, Any], inputs_path: StrPath, ids_path: StrPath) -> None:
@@ -56,9 +61,10 @@ def import_matrix(
     task: Mapping[str, Any], ids_path: StrPath, matrix_path: StrPath, facts_path: StrPath
 ) -> None:
     log, ids = InputLog(), Path(ids_path).read_text(encoding="utf-8").split("\n")[:-1]
-    facts = copy_matrix(task["source"], ids, Path(matrix_path), log, **_file_options(task))
-    traits = Traits(not facts.has_negatives, facts.has_positive_diagonal, evalues=False)
-    store.save(ImportedMatrix(task["source"]["name"], traits, log), facts_path)
+    source, kind = task["source"], kind_of(task["source"])
+    facts = IMPORTERS[kind](source, ids, Path(matrix_path), log, **_file_options(task))
+    traits = Traits(kind, not facts.has_negatives, facts.has_positive_diagonal, kind == "hits")
+    store.save(SourceFacts(source["name"], traits, log), facts_path)
     tell_concerns(log)
 
 

@@ -23,10 +23,10 @@ Measurement = Callable[[Trial], Iterator[Record]]
 
 
 def write_tables(
-    design: Design, fits: Fits, aligned: Source | None, tol: float, paths: Mapping[str, StrPath]
+    design: Design, fits: Fits, searched: Source | None, tol: float, paths: Mapping[str, StrPath]
 ) -> None:
     measurements = Trial.at_chosen_lambda, Trial.at_each_lambda, Trial.overall, Trial.calibration
-    chosen, path, across, calibration = _measure(design, fits, aligned, *measurements)
+    chosen, path, across, calibration = _measure(design, fits, searched, *measurements)
     categories = [category for cohort in design.cohorts for category in cohort.categories]
     variants = list(dict.fromkeys(variant for variant, _ in fits))
     write_table(tables.repeats_table(chosen, tol), paths["repeats"])
@@ -45,10 +45,12 @@ def write_model_table(
     """The fits inside the saved model."""
     records = [
         record
-        for cohort, ensemble, *outcomes in zip(
+        for cohort, stacked, *outcomes in zip(
             design.cohorts, *map(store.load, [final, *members.values()]), strict=True
         )
-        for record in final_fits(cohort, dict(zip(members, outcomes, strict=True)), ensemble)
+        for record in final_fits(
+            cohort, dict(zip(members, outcomes, strict=True)), stacked.ensemble
+        )
     ]
     fits = _in_category_order(pd.DataFrame(records), design.order)
     write_table(tables.model_table(fits, tol), path)
@@ -61,14 +63,14 @@ def write_account(logs: Sequence[InputLog], path: StrPath) -> None:
 
 
 def _measure(
-    design: Design, fits: Fits, aligned: Source | None, *measurements: Measurement
+    design: Design, fits: Fits, searched: Source | None, *measurements: Measurement
 ) -> list[pd.DataFrame]:
     """A frame of records for each measurement. Only one fit is in memory at a time."""
 
     @cache
     def has_hit(cohort: int, repeat: int) -> Bools | None:
         split = design.cohorts[cohort].splits[repeat]
-        return aligned.apply(has_homologue, split.test, split.train) if aligned else None
+        return searched.apply(has_homologue, split.test, split.train) if searched else None
 
     records: list[list[Record]] = [[] for _ in measurements]
     for (variant, repeat), path in fits.items():

@@ -8,6 +8,7 @@ from itertools import chain
 from pathlib import Path
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
 from signpair.evaluation.source import Source
@@ -53,14 +54,15 @@ def query_tasks(model: Model, records: Iterable[Record], engine: str) -> Iterato
     def annotate(record: Record) -> list[Prediction]:
         if record.problem:
             return unscored(model, record.id, record.problem)
-        return predict(model, model.panels, record.id, compare(record.sequence))
+        pairs = zip(model.panels, compare(record.sequence), strict=True)
+        return [found for pair in pairs for found in predict(model, record.id, *pair)]
 
     return (partial(annotate, record) for record in records)
 
 
 def run_tasks(tasks: Iterable[Task], threads: int) -> Iterator[Prediction]:
     """The predictions in the tasks' order, with progress on standard error."""
-    with tqdm(desc="Annotated", unit=" proteins", mininterval=2) as progress:
+    with threadpool_limits(1), tqdm(desc="Annotated", unit=" proteins", mininterval=2) as progress:
         for predictions in _in_order(tasks, threads):
             progress.update()
             yield from predictions
@@ -86,9 +88,20 @@ def _unlabelled_tasks(
 ) -> Iterator[Task]:
     position = {protein: row for row, protein in enumerate(proteins.ids)}
     columns = np.array([position[protein] for protein in model.ids])
-    labelled = [set(columns[panel.training].tolist()) for panel in model.panels]
+    panels = [
+        (panel, set(train.tolist()), {name: sources[name].against(train) for name in model.sources})
+        for panel in model.panels
+        for train in [columns[panel.training]]
+    ]
+
+    def annotate(row: int, protein: str) -> list[Prediction]:
+        found: list[Prediction] = []
+        for panel, labelled, comparers in panels:
+            if row not in labelled:
+                blocks = {name: compare(np.array([row])) for name, compare in comparers.items()}
+                found += predict(model, protein, panel, blocks)
+        return found
+
     for row, protein in enumerate(proteins.ids):
-        panels = [p for p, known in zip(model.panels, labelled, strict=True) if row not in known]
-        if panels:
-            blocks = {name: sources[name].block(np.array([row]), columns) for name in model.sources}
-            yield partial(predict, model, panels, protein, blocks)
+        if any(row not in labelled for _, labelled, _ in panels):
+            yield partial(annotate, row, protein)

@@ -1,12 +1,14 @@
 """What `signpair predict` does."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
 
+from signpair.embeddings.checkpoint import find_checkpoint
 from signpair.errors import InputError
 from signpair.files import atomic_write
 from signpair.inputs.fasta import stream_fasta
@@ -14,7 +16,7 @@ from signpair.inputs.log import InputLog
 from signpair.prediction.annotate import query_tasks, run_tasks
 from signpair.prediction.evidence import Prediction
 from signpair.prediction.formats import cafa_lines, is_term, tsv_lines
-from signpair.prediction.model import Model
+from signpair.prediction.model import Embeddings, Model
 from signpair.prediction.model_file import load_model
 
 STANDARD_OUTPUT = Path("-")
@@ -24,8 +26,10 @@ FORMATS: dict[str, Callable[[Iterable[Prediction]], Iterator[str]]] = {
 }
 
 
-def predict_file(model_path: Path, fasta: Path, output: Path, form: str, threads: int) -> None:
-    model, log = load_model(model_path), InputLog()
+def predict_file(
+    model_path: Path, fasta: Path, output: Path, form: str, threads: int, folders: Sequence[str]
+) -> None:
+    model, log = _with_language_models(load_model(model_path), folders), InputLog()
     _protect_inputs(output, [model_path, fasta])
     if form == "cafa":
         _check_terms(model, model_path, log)
@@ -36,6 +40,22 @@ def predict_file(model_path: Path, fasta: Path, output: Path, form: str, threads
         stream.writelines(map(str.encode, FORMATS[form](run_tasks(tasks, threads))))
         stream.flush()
     _report(log)
+
+
+def _with_language_models(model: Model, folders: Sequence[str]) -> Model:
+    """Point each source at the folder that holds its weights, if one is given."""
+    sources = dict(model.sources)
+    for checkpoint in map(find_checkpoint, folders):
+        moved = {
+            name: replace(source, recipe=replace(source.recipe, model=checkpoint.name))
+            for name, source in sources.items()
+            if isinstance(source, Embeddings) and source.recipe.sha256 == checkpoint.sha256
+        }
+        if not moved:
+            fault = "does not have weights that the model was trained on"
+            raise InputError(f"{checkpoint.name} {fault}. Leave out --language-model.")
+        sources |= moved
+    return replace(model, sources=sources)
 
 
 def _protect_inputs(output: Path, inputs: Iterable[Path]) -> None:

@@ -3,20 +3,21 @@
 Proteins are scored one at a time, so no result depends on the company that a protein keeps.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import expit
 
 from signpair.arrays import Floats, Ints
 from signpair.models.similarities import Similarities, has_homologue
-from signpair.prediction.model import Model, Panel, Target
-from signpair.variants import ALIGNED
+from signpair.prediction.model import Model, Panel
+from signpair.sources import ALIGNED
 
 LISTED = 5
 
-Comparison = Mapping[str, Similarities]  # by source: one protein against those in `Model.ids`
+Comparison = Mapping[str, Similarities]  # by source: one protein against a panel's
 
 
 class Witness(NamedTuple):
@@ -46,62 +47,42 @@ class Prediction:
     others: float | None = None
 
 
-def predict(
-    model: Model, panels: Iterable[Panel], protein: str, comparison: Comparison
-) -> list[Prediction]:
-    return [found for panel in panels for found in _predict(model, panel, protein, comparison)]
-
-
 def unscored(model: Model, protein: str, reason: str) -> list[Prediction]:
     return [Prediction(protein, target.key, target.name, note=reason) for target in model.targets]
 
 
-def _predict(
-    model: Model, panel: Panel, protein: str, comparison: Comparison
-) -> Iterator[Prediction]:
-    blocks = {name: _against(panel.training, comparison[name]) for name in model.sources}
+def predict(model: Model, protein: str, panel: Panel, blocks: Comparison) -> Iterator[Prediction]:
     scores = np.stack([scorer.scores(blocks[source]) for source, scorer in panel.members], axis=1)
+    log_odds = panel.ensemble.log_odds(scores)[:, 0]
     baselines, parts = _contributions(panel, blocks)
-    shown = blocks.get(ALIGNED) or next(iter(blocks.values()))
+    shown = min(blocks.items(), key=lambda item: (not item[1].statistics, item[0] != ALIGNED))[1]
     evidence, others = _evidence(model, panel, shown, parts)
     homologue = bool(has_homologue(shown)[0]) if shown.statistics else None
-    for n, target in enumerate(panel.targets):
-        probability, log_odds = _decide(target, scores[n])
+    for n, (target, probability) in enumerate(zip(panel.targets, expit(log_odds), strict=True)):
         yield Prediction(
             protein,
             target.key,
             target.name,
-            probability=probability,
-            call=probability >= target.ensemble.threshold,
+            probability=float(probability),
+            call=bool(probability >= panel.ensemble.thresholds[n]),
             evidence=evidence[n],
             homologue=homologue,
-            log_odds=log_odds,
+            log_odds=float(log_odds[n]),
             baseline=float(baselines[n]),
             others=float(others[n]),
         )
 
 
-def _against(training: Ints, block: Similarities) -> Similarities:
-    scores = block.scores.take(training, axis=1)
-    return replace(block, scores=scores, columns=block.columns.take(training))
-
-
-def _decide(target: Target, scores: Floats) -> tuple[float, float]:
-    """The probability and its log-odds, which stay exact where the probability rounds to 1."""
-    ensemble = target.ensemble
-    log_odds = ensemble.intercept + ensemble.weights @ scores[:, 0]
-    return float(ensemble.probabilities(scores)[0]), float(log_odds)
-
-
-def _contributions(panel: Panel, blocks: Mapping[str, Similarities]) -> tuple[Floats, Floats]:
+def _contributions(panel: Panel, blocks: Comparison) -> tuple[Floats, Floats]:
     """Each target's baseline, and its parts by training protein: the members', as weighted."""
-    weights = np.array([target.ensemble.weights for target in panel.targets])
-    baselines = np.array([target.ensemble.intercept for target in panel.targets])
-    total = np.zeros(panel.labels.shape)
-    for (source, scorer), weight in zip(panel.members, weights.T, strict=True):
+    ensemble = panel.ensemble
+    baselines, total = ensemble.intercepts.copy(), np.zeros(panel.labels.shape)
+    for (source, scorer), weight in zip(panel.members, ensemble.weights.T, strict=True):
         constants, parts = scorer.contributions(blocks[source])
         baselines += weight * constants
         total += weight[:, None] * parts[:, 0]
+    if sharing := ensemble.sharing:
+        return sharing.intercepts + sharing.weights @ baselines, sharing.weights @ total
     return baselines, total
 
 

@@ -1,12 +1,13 @@
 """The trained model: all that it takes to annotate a protein."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 import numpy as np
 
-from signpair.arrays import Bools, Ints
+from signpair.arrays import Bools, Floats, Ints
+from signpair.embeddings.recipe import Recipe
 from signpair.evaluation.cohorts import Cohort
 from signpair.evaluation.splits import FINAL
 from signpair.inputs.types import Proteins
@@ -14,7 +15,7 @@ from signpair.models.ensemble import Ensemble
 from signpair.models.method import Explainable
 from signpair.similarity.scoring import Scoring
 from signpair.similarity.statistics import KarlinAltschul
-from signpair.variants import ALIGNED, Variant
+from signpair.variants import Variant
 
 if TYPE_CHECKING:  # it loads scikit-learn, which predicting does not need
     from signpair.evaluation.protocol import Outcome
@@ -22,18 +23,24 @@ if TYPE_CHECKING:  # it loads scikit-learn, which predicting does not need
 
 @dataclass(frozen=True)
 class Alignment:
-    """A source whose scores can be computed for any protein."""
+    """Smith-Waterman or Needleman-Wunsch."""
 
     scoring: Scoring
     statistics: KarlinAltschul | None
 
 
 @dataclass(frozen=True)
+class Embeddings:
+    recipe: Recipe
+    vectors: Floats  # a row for each protein
+
+
+@dataclass(frozen=True)
 class ReadyScores:
-    """A source that came as a matrix, and so knows only the dataset's own proteins."""
+    """A source that came as a file, and so knows only the dataset's own proteins."""
 
 
-SourceKind = Alignment | ReadyScores
+SourceKind = Alignment | Embeddings | ReadyScores
 
 
 class Member(NamedTuple):
@@ -42,11 +49,8 @@ class Member(NamedTuple):
 
 
 class Target(NamedTuple):
-    """A category, and the ensemble that decides it."""
-
     key: str
     name: str
-    ensemble: Ensemble  # a weight for each member of its panel
 
 
 @dataclass(frozen=True)
@@ -57,6 +61,7 @@ class Panel:
     training: Ints  # positions in `Model.ids`
     labels: Bools  # a row for each target, a column for each training protein
     members: list[Member]
+    ensemble: Ensemble
 
 
 @dataclass(frozen=True)
@@ -77,9 +82,7 @@ def build_model(
     cohorts: Sequence[Cohort],
     members: Mapping[Variant, Sequence["Outcome"]],
     ensembles: Sequence["Outcome"],
-    *,
-    scoring: Scoring,
-    statistics: KarlinAltschul | None,
+    sources: Mapping[str, SourceKind],
     settings: Mapping[str, Any],
 ) -> Model:
     """Gather the final fits, an outcome for each cohort. `members` is in the ensembles' order."""
@@ -88,22 +91,23 @@ def build_model(
         _panel(cohort, kept, {variant: fits[n] for variant, fits in members.items()}, ensembles[n])
         for n, cohort in enumerate(cohorts)
     ]
-    sources: dict[str, SourceKind] = {
-        source: Alignment(scoring, statistics) if source == ALIGNED else ReadyScores()
-        for source, _, _ in members
+    narrowed = {
+        name: replace(s, vectors=s.vectors[kept]) if isinstance(s, Embeddings) else s
+        for name, s in sources.items()
     }
     sequences = proteins.sequences and [proteins.sequences[i] for i in kept]
-    return Model([proteins.ids[i] for i in kept], sequences, sources, panels, dict(settings))
+    return Model([proteins.ids[i] for i in kept], sequences, narrowed, panels, dict(settings))
 
 
 def _panel(
     cohort: Cohort, kept: Ints, members: Mapping[Variant, "Outcome"], stacked: "Outcome"
 ) -> Panel:
     train = cohort.splits[FINAL].train
-    decided = zip(cohort.categories, stacked.ensembles, strict=True)
+    assert stacked.ensemble is not None
     return Panel(
-        [Target(category.key, category.name, ensemble) for category, ensemble in decided],
+        [Target(category.key, category.name) for category in cohort.categories],
         np.searchsorted(kept, train),
         cohort.labels(train),
         [Member(variant.source, cast(Explainable, fit.scorer)) for variant, fit in members.items()],
+        stacked.ensemble,
     )

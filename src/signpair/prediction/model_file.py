@@ -18,14 +18,17 @@ from numpy.typing import NDArray
 
 from signpair import __version__
 from signpair.arrays import Bools
+from signpair.embeddings.recipe import Recipe
 from signpair.errors import InputError
 from signpair.files import StrPath, atomic_write
-from signpair.models.ensemble import Ensemble
+from signpair.models.ensemble import Ensemble, Sharing
 from signpair.models.features import FEATURE_MAPS, FeatureMap
 from signpair.models.homology import Vote
+from signpair.models.kernel_methods import KernelMachine
 from signpair.models.svm import PairwiseSVM
 from signpair.prediction.model import (
     Alignment,
+    Embeddings,
     Member,
     Model,
     Panel,
@@ -107,33 +110,36 @@ def _describe(model: Model, arrays: list[NDArray[Any]]) -> Json:
         "settings": model.settings,
         "ids": model.ids,
         "sequences": model.sequences,
-        "sources": [{"name": name} | _describe_source(s) for name, s in model.sources.items()],
+        "sources": [{"name": n} | _describe_source(s, arrays) for n, s in model.sources.items()],
         "panels": [_describe_panel(panel, arrays) for panel in model.panels],
     }
 
 
-def _describe_source(source: SourceKind) -> Json:
+def _describe_source(source: SourceKind, arrays: list[NDArray[Any]]) -> Json:
+    if isinstance(source, Embeddings):
+        vectors = _store(source.vectors, arrays)
+        return {"kind": "embeddings", "recipe": asdict(source.recipe), "vectors": vectors}
     return {"kind": "alignment" if isinstance(source, Alignment) else "matrix"} | asdict(source)
 
 
 def _describe_panel(panel: Panel, arrays: list[NDArray[Any]]) -> Json:
+    sharing = panel.ensemble.sharing
     return {
-        "categories": [_describe_target(target) for target in panel.targets],
+        "categories": [_describe_target(panel, number) for number in range(len(panel.targets))],
         "training": _store(panel.training, arrays),
         "labels": _store(panel.labels, arrays),
         "members": [{"source": m.source} | _describe_scorer(m, arrays) for m in panel.members],
+        "sharing": sharing and {key: _store(a, arrays) for key, a in sharing._asdict().items()},
     }
 
 
-def _describe_target(target: Target) -> Json:
-    ensemble = target.ensemble
-    return {
-        "key": target.key,
-        "name": target.name,
-        "weights": ensemble.weights.tolist(),
-        "intercept": ensemble.intercept,
-        "threshold": None if math.isinf(ensemble.threshold) else ensemble.threshold,
-        "gap": ensemble.gap,
+def _describe_target(panel: Panel, number: int) -> Json:
+    ensemble, threshold = panel.ensemble, panel.ensemble.thresholds[number]
+    return panel.targets[number]._asdict() | {
+        "weights": ensemble.weights[number].tolist(),
+        "intercept": ensemble.intercepts[number],
+        "threshold": None if math.isinf(threshold) else threshold,
+        "gap": ensemble.gaps[number],
     }
 
 
@@ -149,6 +155,9 @@ def _describe_scorer(member: Member, arrays: list[NDArray[Any]]) -> Json:
                 "scale": feature_map.scale,
                 "weights": _store(weights, arrays),
             }
+        case KernelMachine(weights, intercepts):
+            stored = {"weights": _store(weights, arrays), "intercepts": _store(intercepts, arrays)}
+            return {"kind": "kernel"} | stored
     raise TypeError(f"A model file cannot hold a {type(member.scorer).__name__}.")
 
 
@@ -163,37 +172,49 @@ def _read_model(archive: zipfile.ZipFile, manifest: Json) -> Model:
     return Model(
         manifest["ids"],
         manifest["sequences"],
-        {source["name"]: _read_source(source) for source in manifest["sources"]},
+        {s["name"]: _read_source(archive, s, len(manifest["ids"])) for s in manifest["sources"]},
         [_read_panel(archive, panel) for panel in manifest["panels"]],
         manifest["settings"],
     )
 
 
-def _read_source(source: Json) -> SourceKind:
+def _read_source(archive: zipfile.ZipFile, source: Json, proteins: int) -> SourceKind:
     match source["kind"]:
         case "alignment":
             constants = source["statistics"]
             return Alignment(
                 Scoring(**source["scoring"]), constants and KarlinAltschul(**constants)
             )
+        case "embeddings":
+            vectors = _read_array(archive, source["vectors"], (proteins, -1))
+            return Embeddings(Recipe(**source["recipe"]), vectors)
         case "matrix":
             return ReadyScores()
     raise _TooNewError(f"a source of kind {source['kind']!r}")
 
 
 def _read_panel(archive: zipfile.ZipFile, panel: Json) -> Panel:
-    targets = [_read_target(category) for category in panel["categories"]]
+    targets = [Target(category["key"], category["name"]) for category in panel["categories"]]
     training = _read_array(archive, panel["training"], (-1,))
     labels = _read_array(archive, panel["labels"], (len(targets), len(training)))
     members = [_read_member(archive, member, labels) for member in panel["members"]]
-    return Panel(targets, training, labels, members)
+    return Panel(targets, training, labels, members, _read_ensemble(archive, panel))
 
 
-def _read_target(category: Json) -> Target:
-    threshold = math.inf if category["threshold"] is None else category["threshold"]
-    weights = np.array(category["weights"], dtype=float)
-    ensemble = Ensemble(weights, category["intercept"], threshold, category["gap"])
-    return Target(category["key"], category["name"], ensemble)
+def _read_ensemble(archive: zipfile.ZipFile, panel: Json) -> Ensemble:
+    count = len(panel["categories"])
+    weights, intercepts, thresholds, gaps = (
+        np.array([category[key] for category in panel["categories"]], dtype=float)
+        for key in ("weights", "intercept", "threshold", "gap")
+    )
+    thresholds[np.isnan(thresholds)] = math.inf  # which JSON lacks
+    if names := panel.get("sharing"):
+        sharing = Sharing(
+            _read_array(archive, names["weights"], (count, count)),
+            _read_array(archive, names["intercepts"], (count,)),
+        )
+    weights = weights.reshape(count, len(panel["members"]))
+    return Ensemble(weights, intercepts, thresholds, gaps, sharing if names else None)
 
 
 def _read_member(archive: zipfile.ZipFile, member: Json, labels: Bools) -> Member:
@@ -207,6 +228,10 @@ def _read_member(archive: zipfile.ZipFile, member: Json, labels: Bools) -> Membe
             feature_map = FeatureMap(member["features"], means, member["scale"])
             weights = _read_array(archive, member["weights"], labels.shape)
             return Member(member["source"], PairwiseSVM(feature_map, weights))
+        case "kernel":
+            weights = _read_array(archive, member["weights"], labels.shape)
+            intercepts = _read_array(archive, member["intercepts"], labels.shape[:1])
+            return Member(member["source"], KernelMachine(weights, intercepts))
     raise _TooNewError(f"a member of kind {member['kind']!r}")
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from signpair.report.results import Results, rows, select, variant_of
-from signpair.variants import ENSEMBLE, Variant
+from signpair.variants import ENSEMBLE, PAIRWISE_METHODS, Variant
 
 PLATEAU = 0.001  # a step of the grid that gains less AUC than this has levelled off
 
@@ -52,8 +52,8 @@ def missed_fits(results: Results, tol: float) -> list[MissedFit]:
 
 def lacks_gaps(results: Results) -> bool:
     """Whether the SVMs' solver is one that cannot tell how far it is from the optimum."""
-    fits = pd.concat(table[["lambda_n", "gap"]] for table in (results.repeats, results.model))
-    return bool((fits["lambda_n"].notna() & fits["gap"].isna()).any())
+    fits = pd.concat(table[["method", "gap"]] for table in (results.repeats, results.model))
+    return bool((fits["method"].isin(PAIRWISE_METHODS) & fits["gap"].isna()).any())
 
 
 def optima(results: Results) -> Iterator[Optimum]:

@@ -21,9 +21,13 @@ METHOD_COLOURS = {
     "sign_constrained": "#0072b2",
     "vote": "#009e73",
     "best_hit": "#cc79a7",
+    "kernel_ridge": "#d55e00",
+    **dict.fromkeys(("denoise", "flip", "shift"), "#56b4e9"),
+    **dict.fromkeys(("eskl", "emkl", "rekl"), "#777777"),
     "ensemble": INK,
 }
-FEATURE_DASHES = {"cosine": "--", "identity": ":"}
+# By feature map, or by method where several share a colour.
+DASHES = {"cosine": "--", "identity": ":", "flip": "--", "shift": ":", "emkl": "--", "rekl": ":"}
 STYLE = {
     "svg.fonttype": "none",  # the viewer's fonts cover more scripts than matplotlib's
     "svg.hashsalt": "signpair",  # or ids are random
@@ -58,8 +62,8 @@ def house_style() -> Iterator[None]:
 
 def line_style(variant: Variant) -> dict[str, Any]:
     return {
-        "color": METHOD_COLOURS.get(variant.method, "#777777"),
-        "linestyle": FEATURE_DASHES.get(variant.features, "-"),
+        "color": METHOD_COLOURS[variant.method],
+        "linestyle": DASHES.get(variant.features) or DASHES.get(variant.method, "-"),
         # Wider, so that it shows where the sign-constrained SVM is drawn over it.
         "linewidth": 2.2 if variant.method == "conventional" else 1.2,
     }

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from signpair.report import drawing
 from signpair.report.results import Results, select
 from signpair.report.wording import capitalised, method_name, source_name
-from signpair.variants import ENSEMBLE, Variant
+from signpair.variants import ALL, Variant
 
 PANELS_PER_SHEET = 12
 MAX_LAMBDA_TICKS = 6
@@ -59,8 +59,8 @@ def draw_pictures(results: Results) -> Pictures:
 
 def _series(chart: Chart, table: pd.DataFrame, results: Results) -> Iterator[list[Picture]]:
     """Sources get sheets of their own, which keeps the lines in a panel few."""
-    for number, source in enumerate(results.sources or [ENSEMBLE.source], 1):
-        own = table[table["source"].isin([source, ENSEMBLE.source])]
+    for number, source in enumerate(results.sources or [ALL], 1):
+        own = table[table["source"].isin([source, ALL])]
         if not own.empty:
             suffix = f", {source_name(source)}" if len(results.sources) > 1 else ""
             named = chart._replace(stem=f"{chart.stem}_{number}", caption=chart.caption + suffix)

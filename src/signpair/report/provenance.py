@@ -13,14 +13,14 @@ from signpair import __version__
 
 PACKAGES = (
     *("snakemake", "parasail", "pyopal", "biopython", "numpy"),
-    *("scipy", "numba", "scikit-learn", "pandas", "matplotlib"),
+    *("scipy", "numba", "scikit-learn", "pandas", "matplotlib", "torch", "transformers"),
 )
 
 
 def versions() -> dict[str, str]:
     found = {"signpair": __version__, "Python": platform.python_version()}
     for package in PACKAGES:
-        with suppress(PackageNotFoundError):  # only one of the aligners need be installed
+        with suppress(PackageNotFoundError):  # an optional one
             found[package] = version(package)
     return found
 

@@ -10,7 +10,7 @@ import pandas as pd
 
 from signpair.report.wording import method_name, variant_detail
 from signpair.tsv import unguarded
-from signpair.variants import ENSEMBLE, PAIRWISE_METHODS, Variant
+from signpair.variants import ALL, PAIRWISE_METHODS, Variant
 
 Row = dict[Any, Any]
 
@@ -52,7 +52,7 @@ class Results:
 
     @cached_property
     def sources(self) -> list[str]:
-        return list(dict.fromkeys(v.source for v in self.variants if v != ENSEMBLE))
+        return list(dict.fromkeys(v.source for v in self.variants if v.source != ALL))
 
     @cached_property
     def svms(self) -> dict[tuple[str, str], list[Variant]]:

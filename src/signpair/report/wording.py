@@ -2,13 +2,20 @@
 
 import math
 
-from signpair.variants import ENSEMBLE, Variant
+from signpair.variants import ALL, Variant
 
 MISSING = "\N{EN DASH}"
 METHOD_NAMES = {
     "conventional": "conventional SVM",
     "sign_constrained": "sign-constrained SVM",
+    "denoise": "denoised SVM",
+    "flip": "flipped SVM",
+    "shift": "shifted SVM",
+    "eskl": "ESKL",
+    "emkl": "EMKL",
+    "rekl": "REKL",
 }
+SOURCE_NAMES = {"smith_waterman": "Smith-Waterman", "needleman_wunsch": "Needleman-Wunsch"}
 
 
 def method_name(method: str) -> str:
@@ -16,7 +23,7 @@ def method_name(method: str) -> str:
 
 
 def source_name(source: str) -> str:
-    return "Smith-Waterman" if source == "smith_waterman" else source
+    return SOURCE_NAMES.get(source, source)
 
 
 def variant_detail(variant: Variant, *, with_source: bool) -> str:
@@ -25,7 +32,7 @@ def variant_detail(variant: Variant, *, with_source: bool) -> str:
     'log features, Smith-Waterman'
     """
     features = [f"{variant.features} features"] * (variant.features != "none")
-    source = [source_name(variant.source)] * (with_source and variant != ENSEMBLE)
+    source = [source_name(variant.source)] * (with_source and variant.source != ALL)
     return ", ".join(features + source)
 
 

@@ -54,7 +54,7 @@ def align_block(
 ) -> Ints:
     """Scores of ranks start..stop against ranks start..end, with zeros below the diagonal."""
     targets = [sequences[i] for i in longest_first(lengths_of(sequences))[start:]]
-    aligner = choose_engine(engine)(targets, scoring)
+    aligner = choose_engine(engine, scoring)(targets, scoring)
     block = np.zeros((stop - start, len(targets)), dtype=np.int32)
     for row in tqdm(range(len(block)), unit=" proteins", mininterval=10):
         block[row, row:] = aligner.scores(targets[row], row, len(targets))

@@ -4,13 +4,15 @@ from importlib import import_module
 from importlib.util import find_spec
 
 from signpair.errors import InputError, suggest
-from signpair.similarity.scoring import Aligner
+from signpair.similarity.scoring import Aligner, Scoring
 
 # Package -> class in the module `<package>_engine`, in the order that "auto" tries them.
 ENGINES = {"parasail": "ParasailAligner", "pyopal": "OpalAligner"}
 
 
-def choose_engine(engine: str) -> type[Aligner]:
+def choose_engine(engine: str, scoring: Scoring) -> type[Aligner]:
+    if not scoring.local:
+        engine = "parasail"  # Opal does not notice when a global score overflows
     if engine == "auto":
         engine = next(filter(find_spec, ENGINES), "pyopal")
     if engine not in ENGINES:

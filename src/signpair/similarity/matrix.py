@@ -1,7 +1,7 @@
 """The square score matrix on disk: written and read a stripe at a time, in flat memory."""
 
 from collections.abc import Mapping
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import numpy as np
 from numpy.lib import format as npy
@@ -15,7 +15,7 @@ STRIPE_CELLS = 2**22
 
 def save_block(path: StrPath, block: Ints) -> None:
     with atomic_write(path) as stream:
-        np.save(stream, block.astype(np.min_scalar_type(block.max())))
+        np.save(stream, block.astype(_smallest_type(block.min(), block.max())))
 
 
 def merge_blocks(blocks: Mapping[tuple[int, int], StrPath], lengths: Ints, path: StrPath) -> None:
@@ -52,6 +52,10 @@ def stripes(rows: int, width: int) -> list[slice]:
     return [slice(top, min(top + height, rows)) for top in range(0, rows, height)]
 
 
+def _smallest_type(low: int, high: int) -> np.dtype[Any]:
+    return np.min_scalar_type(high if low >= 0 else min(low, -high - 1))
+
+
 def _write_header(stream: BinaryIO, size: int) -> int:
     header = {"descr": np.dtype(np.int32).str, "fortran_order": False, "shape": (size, size)}
     npy.write_array_header_1_0(stream, header)
@@ -74,5 +78,5 @@ def _ranked_rows(blocks: Mapping[tuple[int, int], StrPath], stripe: slice, size:
 
 
 def _overlay(target: Ints, scores: Ints) -> None:
-    """Local scores are never negative, so the maximum ignores a block's padding of zeros."""
-    np.maximum(target, scores, out=target, casting="unsafe")
+    """Zeros are skipped, since a block is padded with them below its diagonal."""
+    np.copyto(target, scores, where=scores != 0, casting="unsafe")

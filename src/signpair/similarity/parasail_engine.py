@@ -1,4 +1,4 @@
-"""Smith-Waterman by parasail's striped kernels, with one profile for each query.
+"""Alignment by parasail's SIMD kernels, with one profile for each query.
 
 The loop over targets is compiled and calls parasail's C interface. Its Python wrapper costs
 microseconds a pair, which is more than the alignment of two short proteins, and holds the GIL.
@@ -26,14 +26,22 @@ def _c_function(name: str, result: Any, *arguments: Any) -> Any:
     return function
 
 
-# The "sat" kernel starts in 8 bits and repeats in 16, then 32, when a score saturates.
-_ALIGN = _c_function("parasail_sw_striped_profile_sat", c_void_p, c_void_p, c_void_p, *[c_int] * 3)
+def _kernel(name: str) -> Any:
+    return _c_function(f"parasail_{name}", c_void_p, c_void_p, c_void_p, *[c_int] * 3)
+
+
+# A first kernel, and one for the scores that saturate it. The "sat" kernel itself widens from 8
+# bits to 32. Global scores nearly always pass 8 bits, so they start in 16.
+_LOCAL = _kernel("sw_striped_profile_sat"), _kernel("sw_striped_profile_32")
+_GLOBAL = _kernel("nw_scan_profile_16"), _kernel("nw_scan_profile_32")
+_SATURATED = _c_function("parasail_result_is_saturated", c_int, c_void_p)
 _SCORE = _c_function("parasail_result_get_score", c_int, c_void_p)
 _FREE = _c_function("parasail_result_free", None, c_void_p)
 
 
 class ParasailAligner:
     def __init__(self, targets: Sequence[str], scoring: Scoring) -> None:
+        self._kernels = _LOCAL if scoring.local else _GLOBAL
         self._gaps = (scoring.first_gap_residue, int(scoring.gap_extend))
         self._matrix = parasail.matrix_create(ALPHABET, 0, 0)
         for (row, column), score in np.ndenumerate(scoring.table()):
@@ -46,12 +54,15 @@ class ParasailAligner:
         profile = parasail.profile_create_sat(query, self._matrix)
         address = ctypes.addressof(profile.pointer.contents)
         bounds = self._addresses[start : stop + 1]
-        return _score_targets(_ALIGN, _SCORE, _FREE, address, bounds, *self._gaps)
+        functions = *self._kernels, _SATURATED, _SCORE, _FREE
+        return _score_targets(*functions, address, bounds, *self._gaps)
 
 
 @compiled
 def _score_targets(
     align: Callable[..., int],
+    align_wide: Callable[..., int],
+    is_saturated: Callable[[int], int],
     score_of: Callable[[int], int],
     free: Callable[[int], None],
     profile: int,
@@ -61,7 +72,11 @@ def _score_targets(
 ) -> Ints:
     scores = np.empty(len(bounds) - 1, dtype=np.int32)
     for j in range(len(scores)):
-        result = align(profile, bounds[j], bounds[j + 1] - bounds[j], gap_open, gap_extend)
+        pair = profile, bounds[j], bounds[j + 1] - bounds[j], gap_open, gap_extend
+        result = align(*pair)
+        if is_saturated(result):
+            free(result)
+            result = align_wide(*pair)
         scores[j] = score_of(result)
         free(result)
     return scores

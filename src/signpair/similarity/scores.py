@@ -47,7 +47,8 @@ def smith_waterman(
     >>> smith_waterman(["HEAGAWGHEE", "PAWHEAE"]).tolist()
     [[62, 17], [17, 44]]
     """
-    scoring, aligner = Scoring(matrix, gap_open, gap_extend), choose_engine(engine)
+    scoring = Scoring(matrix, gap_open, gap_extend)
+    aligner = choose_engine(engine, scoring)
     queries = _cleaned(sequences, "sequences")
     if references is None:
         scores = _all_against_all(queries, aligner, scoring, threads)

@@ -23,6 +23,7 @@ class Scoring:
     matrix: str = "BLOSUM62"
     gap_open: int = 11
     gap_extend: int = 1
+    local: bool = True  # Smith-Waterman; or else Needleman-Wunsch, where end gaps cost as any other
 
     def __post_init__(self) -> None:
         if self.matrix.upper() not in MATRICES:
@@ -50,7 +51,7 @@ class Aligner(Protocol):
     def __init__(self, targets: Sequence[str], scoring: Scoring) -> None: ...
 
     def scores(self, query: str, start: int, stop: int) -> Ints:
-        """Local alignment scores of `query` against targets[start:stop]."""
+        """Alignment scores of `query` against targets[start:stop]."""
 
 
 def lengths_of(sequences: Sequence[str]) -> Ints:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -26,12 +27,17 @@ class KarlinAltschul:
     k: float
 
 
+BIT_SCORES = KarlinAltschul(math.log(2), 1.0)  # by the definition of a bit score
+
+
 def karlin_altschul(scoring: Scoring) -> KarlinAltschul | None:
     """The constants of a scoring scheme, or None if it has no E-values.
 
     >>> karlin_altschul(Scoring("BLOSUM62", 11, 1))
     KarlinAltschul(lam=0.267, k=0.041)
     """
+    if not scoring.local:
+        return None
     published = GAPPED.get(scoring.matrix.upper(), {}).get((scoring.gap_open, scoring.gap_extend))
     return KarlinAltschul(*published) if published else simulate(scoring)
 
@@ -58,7 +64,8 @@ def _chance_scores(scoring: Scoring, proteins: int, length: int) -> Ints:
         list(BACKGROUND), (2, proteins, length), p=list(BACKGROUND.values())
     )
     queries, references = (map("".join, side.tolist()) for side in residues)
-    return smith_waterman(queries, references, **vars(scoring)).ravel()
+    costs: dict[str, Any] = {"gap_open": scoring.gap_open, "gap_extend": scoring.gap_extend}
+    return smith_waterman(queries, references, matrix=scoring.matrix, **costs).ravel()
 
 
 def _rounded(constant: float) -> float:

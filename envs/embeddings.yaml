@@ -1,0 +1,27 @@
+# signpair.yaml and the `embeddings` extra, for the jobs that run a language model.
+channels:
+  - conda-forge
+dependencies:
+  - python>=3.11
+  - biopython>=1.85
+  - jinja2>=3.1
+  - jsonschema>=4.18
+  - matplotlib-base>=3.9
+  - numba>=0.61
+  - numpy>=2.0
+  - openpyxl>=3.1
+  - pandas>=2.2
+  - pooch>=1.8
+  - pyyaml>=6
+  - scikit-learn>=1.6
+  - scipy>=1.13
+  - threadpoolctl>=3.5
+  - tqdm>=4.66
+  - pytorch>=2.7
+  - pip
+  - pip:
+      - obonet>=1.1
+      - parasail>=1.3.4,<2; platform_machine != 'arm64' and platform_machine != 'aarch64'
+      - pyopal>=0.7
+      - huggingface-hub>=1
+      - transformers>=5.27

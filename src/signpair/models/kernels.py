@@ -1,0 +1,79 @@
+"""Kernel machines on similarities that need not be positive semidefinite.
+
+Each ends as weights on an item's similarities to the training items, and an intercept: that is how
+it scores an unseen item. docs/kernels.md gives the reasons for each rule.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import product
+
+import numpy as np
+
+from signpair.arrays import Bools, Floats
+from signpair.solvers.kernel_learning import KERNEL_SETS, Learning, learn_kernels
+from signpair.solvers.kernel_svm import solve_svm
+
+# Weights and an intercept for each row of labels, and within it for each lambda n (which is 1 / C).
+Machines = Iterator[tuple[Floats, float]]
+
+# From a similarity's eigenvalues to the kernel's, and to the factors for an unseen item's scores.
+REPAIRS: dict[str, Callable[[Floats], tuple[Floats, Floats]]] = {
+    "denoise": lambda values: (np.maximum(values, 0), np.heaviside(values, 0)),
+    "flip": lambda values: (np.abs(values), np.sign(values)),
+    "shift": lambda values: (values - values.min(initial=0), np.ones_like(values)),
+}
+
+
+def repaired_svms(S: Floats, labels: Bools, grid: Sequence[float], *, repair: str) -> Machines:
+    values, vectors = _spectrum(S.astype(float))
+    repaired, factors = REPAIRS[repair](values)
+    kernel = (vectors * repaired) @ vectors.T
+    for targets, lambda_n in product(_targets(labels), grid):
+        dual, intercept = solve_svm(kernel, targets, 1 / lambda_n)
+        yield vectors @ (factors * (dual @ vectors)), intercept
+
+
+def kernel_ridges(S: Floats, labels: Bools, grid: Sequence[float]) -> Machines:
+    """Ridge regression of the centred labels, on the denoised similarity."""
+    values, vectors = _spectrum(S)
+    factors = (values > 0) / (np.abs(values) + np.array(grid, dtype=values.dtype)[:, None])
+    for targets in _targets(labels):
+        centred = (targets - targets.mean()).astype(values.dtype)
+        for weights in (factors * (centred @ vectors)) @ vectors.T:
+            yield weights.astype(float), float(targets.mean())
+
+
+def learnt_svms(
+    S: Floats, labels: Bools, grid: Sequence[float], *, method: str, learning: Learning
+) -> Machines:
+    """S holds one or more square similarities side by side, and so do the weights."""
+    given = np.hsplit(S.astype(float), S.shape[1] // len(S))
+    scales = np.array([np.maximum(_spectrum(part)[0], 0).mean() or 1 for part in given])
+    similarities = [_symmetric(part) / scale for part, scale in zip(given, scales, strict=True)]
+    sets = KERNEL_SETS[method](similarities)
+    groups = [similarities] if method == "eskl" else [[part] for part in similarities]
+    denoisers = [_denoiser(np.mean(group, axis=0)) / len(group) for group in groups]
+    for targets, lambda_n in product(_targets(labels), grid):
+        machine = learn_kernels(sets, targets, 1 / lambda_n, learning).machine
+        weights = machine.mixture[:, None] * [denoiser @ machine.dual for denoiser in denoisers]
+        yield (weights / scales[:, None]).ravel(), machine.intercept
+
+
+def _targets(labels: Bools) -> Floats:
+    return np.where(labels, 1.0, -1.0)
+
+
+def _symmetric(S: Floats) -> Floats:
+    return (S + S.T) / 2
+
+
+def _spectrum(S: Floats) -> tuple[Floats, Floats]:
+    from scipy.linalg import eigh  # unlike numpy's, it keeps to float32, in half the time
+
+    values, vectors = eigh(_symmetric(S).T, overwrite_a=True, driver="evd")
+    return values, vectors
+
+
+def _denoiser(S: Floats) -> Floats:
+    values, vectors = _spectrum(S)
+    return (vectors * (values > 0)) @ vectors.T

@@ -1,0 +1,76 @@
+import numpy as np
+import pytest
+from scipy.linalg import sqrtm
+from sklearn.datasets import make_classification
+from sklearn.kernel_ridge import KernelRidge
+from sklearn.metrics.pairwise import rbf_kernel
+from sklearn.model_selection import GridSearchCV
+from sklearn.svm import SVC
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+from signpair import KernelLearningSVC, KernelRidgeClassifier, RepairedKernelSVC
+
+X, Y = make_classification(80, 5, class_sep=1.5, random_state=0)
+KERNEL = rbf_kernel(X)
+NOISE = np.random.default_rng(0).normal(scale=0.05, size=KERNEL.shape)
+NOISY = KERNEL + NOISE + NOISE.T
+TRAIN, TEST = np.s_[:60, :60], np.s_[60:, :60]
+
+
+@parametrize_with_checks(
+    [RepairedKernelSVC(), KernelRidgeClassifier(), KernelLearningSVC("rekl", steps=3)]
+)
+def test_scikit_learn_checks(estimator, check):
+    check(estimator)
+
+
+@pytest.mark.parametrize("repair", ["denoise", "flip", "shift"])
+def test_repairs_against_svc_on_kernels_made_without_an_eigenbasis(repair):
+    S = NOISY[TRAIN]
+    flipped = sqrtm(S @ S).real
+    shifted = S - min(np.linalg.eigvals(S).real) * np.eye(60)
+    kernel = {"denoise": (S + flipped) / 2, "flip": flipped, "shift": shifted}[repair]
+    rows = NOISY[TEST] if repair == "shift" else NOISY[TEST] @ np.linalg.solve(S, kernel)
+    expected = SVC(kernel="precomputed", C=3).fit(kernel, Y[:60]).decision_function(rows)
+    found = RepairedKernelSVC(repair, C=3).fit(S, Y[:60]).decision_function(NOISY[TEST])
+    assert found == pytest.approx(expected, abs=5e-3)
+
+
+def test_kernel_ridge_against_scikit_learns():
+    targets = 2.0 * Y[:60] - 1
+    peer = KernelRidge(0.3, kernel="precomputed").fit(KERNEL[TRAIN], targets - targets.mean())
+    found = KernelRidgeClassifier(0.3).fit(KERNEL[TRAIN], Y[:60]).decision_function(KERNEL[TEST])
+    assert found == pytest.approx(peer.predict(KERNEL[TEST]) + targets.mean())
+
+
+def test_kernel_ridge_is_stable_where_alpha_cancels_an_eigenvalue():
+    alpha = -np.linalg.eigvalsh(NOISY[TRAIN])[0]
+    assert np.abs(KernelRidgeClassifier(alpha).fit(NOISY[TRAIN], Y[:60]).coef_).max() < 10
+
+
+@pytest.mark.parametrize("method", ["eskl", "emkl", "rekl"])
+def test_with_a_large_rho_kernel_learning_is_the_denoised_svm(method):
+    scale = np.maximum(np.linalg.eigvalsh(NOISY[TRAIN]), 0).mean()
+    peer = RepairedKernelSVC(C=1 / scale).fit(NOISY[TRAIN], Y[:60])
+    model = KernelLearningSVC(method, rho=1e4, steps=100).fit(7 * NOISY[TRAIN], Y[:60])
+    expected = peer.decision_function(NOISY[TEST])
+    assert model.decision_function(7 * NOISY[TEST]) == pytest.approx(expected, abs=0.03)
+
+
+@pytest.mark.parametrize("method", ["eskl", "emkl", "rekl"])
+def test_several_similarities_in_a_grid_search_whatever_their_units_and_order(method):
+    both = np.dstack([NOISY, rbf_kernel(X[::-1])])  # the second says nothing of the labels
+    search = GridSearchCV(KernelLearningSVC(method, steps=5), {"rho": [1, 10]}, cv=2)
+    assert search.fit(both[TRAIN], Y[:60]).score(both[TEST], Y[60:]) >= 0.85
+    expected, other = search.decision_function(both[TEST]), both[..., ::-1] * [100, 0.1]
+    found = search.best_estimator_.fit(other[TRAIN], Y[:60]).decision_function(other[TEST])
+    assert found == pytest.approx(expected, abs=1e-2)
+    with pytest.raises(ValueError, match="as many similarities"):
+        search.predict(NOISY[TEST])
+
+
+def test_too_many_items_are_refused_where_each_step_decomposes():
+    for method in ("eskl", "emkl"):
+        with pytest.raises(ValueError, match="80 training items, and the limit is 50"):
+            KernelLearningSVC(method, max_samples=50).fit(NOISY, Y)
+    assert KernelLearningSVC("rekl", steps=1, max_samples=50).fit(NOISY, Y).score(NOISY, Y) > 0.9
