@@ -17,7 +17,7 @@ from measure import best_time, markdown_table
 from signpair.bundle import ROOT
 from signpair.inputs.fasta import read_fasta
 from signpair.inputs.log import InputLog
-from signpair.pipeline.alignment import write_task
+from signpair.pipeline.alignment import alignment_key, write_task
 from signpair.similarity.engines import ENGINES
 from signpair.similarity.scoring import Scoring
 
@@ -53,7 +53,7 @@ def main() -> None:
             for order, sequences in {"as given": sample, "longest first": ranked}.items()
         }
         best_peer = min(seconds.values())
-        write_task(sample, Scoring(), task := folder / "task.json")
+        write_task(sample, {}, alignment_key(sample, Scoring()), task := folder / "task.json")
         block = folder / f"0-{count}.npy"
         rows, columns, scores = np.loadtxt(
             folder / "peer.csv", int, delimiter=",", usecols=(0, 1, 4)

@@ -45,15 +45,32 @@ def mnist(folder):
 
 
 def sonar(folder):
-    table = pd.read_csv(folder / "uci/sonar.csv", header=None)
-    return table.iloc[:, :-1].to_numpy(), _labels(table.iloc[:, -1] == "M")
+    return _last_column(pd.read_csv(folder / "uci/sonar.csv", header=None), positive="M")
 
 
 def breast_cancer(folder):
     """The 683 complete rows: nine grades from 1 to 10, and whether the tumour is malignant."""
     path = folder / "uci/breast-cancer-wisconsin.data"
     table = pd.read_csv(path, header=None, na_values="?").dropna()
-    return table.iloc[:, 1:-1].to_numpy(), _labels(table.iloc[:, -1] == 4)
+    return _last_column(table.iloc[:, 1:], positive=4)
+
+
+def liver(folder):
+    """BUPA. Its last column is a selector, which papers take for the label."""
+    return _last_column(pd.read_csv(folder / "uci/bupa.data"), positive=2)
+
+
+def ionosphere(folder):
+    return _last_column(pd.read_csv(folder / "uci/ionosphere.csv", header=None), positive="g")
+
+
+def diabetes(folder):
+    table = pd.read_csv(folder / "uci/pima-indians-diabetes.csv", header=None)
+    return _last_column(table, positive=1)
+
+
+def heart(folder):
+    return _last_column(pd.read_csv(folder / "uci/heart.dat", sep=r"\s+"), positive=2)
 
 
 def water(folder):
@@ -69,6 +86,10 @@ def water(folder):
 def random_signs(d):
     """A sign for half of the weights, for data that come with no prior knowledge."""
     return np.random.default_rng(0).choice(np.int8([-1, 0, 0, 1]), d)
+
+
+def _last_column(table, positive):
+    return table.iloc[:, :-1].to_numpy(), _labels(table.iloc[:, -1] == positive)
 
 
 def _libsvm(path):

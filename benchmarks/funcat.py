@@ -1,13 +1,13 @@
 """The experiment of Tajima et al. (2021), with its lambda grid, on MIPS FunCat 2.1.
 
-The folder holds Saccharomyces_cerevisiae.funcat and funcat-2.1_scheme.
+proteomes.py names the files in the folder.
 """
 
 from pathlib import Path
 
+import proteomes
 from runs import print_frame, read_table, run_parser, run_workflow
 
-CLASSES = ["01", "02", "10", "11", "12", "14", "20.09", "32", "34", "40", "42", "20.03"]
 PAPER_GRID = [1e-6, 1e-4, 1e-2, 1, 100]
 
 
@@ -15,9 +15,7 @@ def main() -> None:
     parser = run_parser(__doc__)
     parser.add_argument("data", type=Path)
     args = parser.parse_args()
-    proteins = str(args.data.resolve() / "Saccharomyces_cerevisiae.funcat")
-    dataset = {"name": "funcat", "sequences": proteins, "annotations": proteins}
-    dataset |= {"names": str(args.data.resolve() / "funcat-2.1_scheme"), "categories": CLASSES}
+    dataset = proteomes.funcat(args.data)
     results = run_workflow(args, {"datasets": [dataset], "evaluation": {"lambda_n": PAPER_GRID}})
 
     variant = ["features", "method"]

@@ -18,10 +18,9 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import average_precision_score, roc_auc_score
 
-from runs import print_frame, read_table
+from runs import load_work, print_frame, read_table
 from signpair.evaluation.measures import fmax
 from signpair.evaluation.splits import FINAL
-from signpair.pipeline import store
 
 TOP, EVALUE, SHUFFLED = 25, 1e-3, 300
 COLUMNS = "6 qseqid sseqid bitscore evalue"
@@ -83,11 +82,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("results", type=Path, help="such as results/yeast")
     results = parser.parse_args().results
-    work = results.parent / ".work" / results.name
-    inputs, (cohort,) = (
-        store.load(work / "inputs.pickle"),
-        store.load(work / "design.pickle").cohorts,
-    )
+    inputs, (cohort,) = load_work(results, "inputs"), load_work(results, "design").cohorts
     sequences = inputs.proteins.sequences
     fasta = "".join(f">{i}\n{sequences[i]}\n" for i in cohort.splits[FINAL].train)
     splits = [split for repeat, split in cohort.splits.items() if repeat != FINAL]

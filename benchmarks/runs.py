@@ -10,6 +10,7 @@ import yaml
 
 from measure import markdown_table
 from signpair.bundle import init_folder
+from signpair.pipeline import store
 
 
 def run_parser(description: str) -> argparse.ArgumentParser:
@@ -33,6 +34,10 @@ def read_table(results: Path, name: str) -> pd.DataFrame:
     return pd.read_csv(results / "tables" / f"{name}.tsv", sep="\t", dtype={"category": str})
 
 
+def load_work(results: Path, name: str):
+    return store.load(results.parent / ".work" / results.name / f"{name}.pickle")
+
+
 def print_frame(frame: pd.DataFrame) -> None:
     header = [" ".join(c) if isinstance(c, tuple) else c for c in frame.reset_index().columns]
     rows = frame.reset_index().itertuples(index=False)
@@ -42,10 +47,9 @@ def print_frame(frame: pd.DataFrame) -> None:
 
 def job_costs(results: Path) -> pd.DataFrame:
     """Snakemake's own measurements of the costly jobs, by rule."""
-    files = {
-        "align": sorted(results.parent.glob(".alignments/*/logs/*.benchmark.tsv")),
-        "fit": sorted(results.glob("logs/fit/*.benchmark.tsv")),
-    } | {path.name.split(".")[0]: [path] for path in results.glob("logs/*.benchmark.tsv")}
+    files = {"align": sorted(results.parent.glob(".alignments/*/logs/*.benchmark.tsv"))}
+    for path in sorted(results.glob("logs/**/*.benchmark.tsv")):
+        files.setdefault(path.relative_to(results).parts[1].split(".")[0], []).append(path)
     jobs = pd.concat(
         pd.read_csv(path, sep="\t").assign(rule=rule) for rule in files for path in files[rule]
     )

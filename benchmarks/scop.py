@@ -1,6 +1,6 @@
 """Remote homology on the SCOP 1.53 benchmark of Liao and Noble (2003), with its own splits.
 
-The folder holds scop.1.53.1e-25.fasta and all_seq_fam_membership.txt.
+The folder holds scop/scop.1.53.1e-25.fasta and scop/all_seq_fam_membership.txt.
 """
 
 from pathlib import Path
@@ -14,8 +14,8 @@ def main() -> None:
     args = parser.parse_args()
     dataset = {
         "name": "scop",
-        "sequences": str(args.data.resolve() / "scop.1.53.1e-25.fasta"),
-        "annotations": str(args.data.resolve() / "all_seq_fam_membership.txt"),
+        "sequences": str(args.data.resolve() / "scop/scop.1.53.1e-25.fasta"),
+        "annotations": str(args.data.resolve() / "scop/all_seq_fam_membership.txt"),
     }
     results = run_workflow(args, {"datasets": [dataset]})
     print(f"{read_table(results, 'roc').category.nunique()} families")

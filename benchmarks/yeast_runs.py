@@ -2,7 +2,7 @@
 
   default    config/config.yaml, from an empty folder
   homology   the same with `split: homology`
-  many       the 200 biological processes nearest to 100 positives, on two splits
+  many       the 200 biological processes nearest to 100 positives, on one split
 
 The other two reuse the default run's alignment when they are given the same folder.
 """
@@ -44,7 +44,7 @@ def main() -> None:
     if args.run == "homology":
         config["evaluation"]["split"] = "homology"
     if args.run == "many":
-        dataset["categories"], config["evaluation"]["repeats"] = many_terms(dataset), 2
+        dataset["categories"], config["evaluation"]["repeats"] = many_terms(dataset), 1
     start = time.perf_counter()
     results = run_workflow(args, config, "tables" if args.run == "homology" else "all")
     seconds = time.perf_counter() - start

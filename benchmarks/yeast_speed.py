@@ -16,9 +16,10 @@ import numpy as np
 from sklearn.svm import LinearSVC
 
 from measure import best_time, loosest_tolerance, markdown_table
+from runs import load_work
 from signpair import SignConstrainedClassifier
+from signpair.evaluation.source import ScoreMatrix
 from signpair.models.features import FeatureMap
-from signpair.pipeline import store
 
 ACCURACY = 1e-3
 GRID = (100, 10, 1, 0.1, 0.01)
@@ -26,9 +27,10 @@ TIMED_CATEGORIES = (0, 1)  # one large and one small
 
 
 def yeast_problems(results: Path) -> tuple[dict[str, np.ndarray], np.ndarray]:
-    design = store.load(results.parent / ".work" / results.name / "design.pickle")
+    design = load_work(results, "design")
     train = design.cohorts[0].splits[1].train
-    block = design.source(results / "similarity/smith_waterman.npy").block(train, train)
+    scores = ScoreMatrix.open(results / "similarity/smith_waterman.npy", design.lengths, None)
+    block = scores.block(train, train)
     starts = {"log": block.scores, "cosine": block.normalized()}
     features = {name: FeatureMap.fit_transform(name, start)[1] for name, start in starts.items()}
     return features, np.where(design.cohorts[0].labels(train), 1, -1)
