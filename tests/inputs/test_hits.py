@@ -44,8 +44,9 @@ def read(tmp_path, content, log=None, **options):
         2 * (NAMES.replace(" ", "\t") + "\n" + USUAL),
         "query\ttarget\tbit_score\tevalue\n" + SHORT,
         FIELDS.format("bit score") + SHORT + "# BLAST processed 4 queries\n",
+        "My search\nMonday\t3 May\n\n" + USUAL,
     ],
-    ids=["6", "gzip", "10", "spreadsheet", "more", "psiblast", "joined", "header", "7"],
+    ids=["6", "gzip", "10", "spreadsheet", "more", "psiblast", "joined", "header", "7", "title"],
 )
 def test_each_layout_gives_the_best_bit_score_of_either_direction(tmp_path, content):
     assert read(tmp_path, content) == EXPECTED
@@ -68,6 +69,8 @@ def test_the_account_has_what_was_skipped_and_made_up_for(tmp_path):
         (USUAL[:-12], "line 7: column 12 is '', not a bit score"),
         (USUAL.replace("30.5", "nan"), "line 2: column 12 is 'nan'"),
         (FIELDS.format("score") + SHORT, "line 2: the fields have no bit score"),
+        (USUAL.replace("\t", ";").replace("200", "1.200"), "line 1: .*decimals or thousands"),
+        (USUAL.replace("\tP", "\tQ"), "no hit between two of the proteins"),
         (USUAL.replace("P", "Q"), "no id in common"),
         (NAMES.replace(" ", "\t"), "has no hits"),
     ],

@@ -4,6 +4,7 @@ import math
 import re
 from array import array
 from collections.abc import Iterator, Sequence
+from itertools import dropwhile, takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from signpair.inputs.log import InputLog
 from signpair.inputs.table import Row, Table, read_table
 from signpair.inputs.text import InputFile
 
+FEWEST_COLUMNS = 3  # two ids and a score; a narrower row at the top is a title
 USUAL_COLUMNS = 12  # the last of which is the bit score
 PSI_BLAST_NOTE = "Search has CONVERGED!"
 _BIT_SCORE = re.compile(r"bit[ _-]?score", re.IGNORECASE)
@@ -58,6 +60,8 @@ def _read_hits(file: InputFile, index: IdIndex, score_column: int | None, log: I
     joined = join_ids(file, numbers, index, log)
     pairs = np.array([joined.get(name, -1) for name in numbers], np.int32)[ends].reshape(-1, 2)
     known = (pairs >= 0).all(axis=1)
+    if not known.any():
+        raise file.error("has no hit between two of the proteins. Search them against themselves.")
     log.add(file, "read", "hits", int(known.sum()))
     log.add(file, "skipped", "hits of other proteins", int((~known).sum()))
     rows, columns = pairs[known].ravel(), pairs[known, ::-1].ravel()
@@ -66,17 +70,18 @@ def _read_hits(file: InputFile, index: IdIndex, score_column: int | None, log: I
 
 
 def _scored_rows(table: Table, score_column: int | None) -> Iterator[tuple[Row, float]]:
-    first = table.sample[0]
+    file = table.file
+    first = next((row for row in table.sample if len(row.cells) >= FEWEST_COLUMNS), table.sample[0])
     named = _named_column(first.cells)
-    column = score_column or named or _declared_column(table.file) or _usual_column(table)
-    for row in table.rows:
+    column = score_column or named or _declared_column(file, first) or _usual_column(file, first)
+    for row in dropwhile(lambda row: row.line < first.line, table.rows):
         if (named and row.cells == first.cells) or " ".join(row.cells) == PSI_BLAST_NOTE:
             continue
-        text = row.get(column - 1)
-        if not 0 <= (score := _number(text, table.delimiter)) < 1e30:
+        (text,) = table.with_decimal_points([row.get(column - 1)], row.line)
+        if not 0 <= (score := _number(text)) < 1e30:
             found = f"column {column} is {text!r}, not a bit score"
             remedy = "Check that the file is complete, or set `score_column`."
-            raise table.file.error(f"{found}. {remedy}", row.line)
+            raise file.error(f"{found}. {remedy}", row.line)
         yield row, score
 
 
@@ -84,21 +89,19 @@ def _named_column(names: Sequence[str]) -> int | None:
     return next((n for n, name in enumerate(names, 1) if _BIT_SCORE.fullmatch(name.strip())), None)
 
 
-def _declared_column(file: InputFile) -> int | None:
+def _declared_column(file: InputFile, first: Row) -> int | None:
     """From the comments of BLAST's format 7, or of DIAMOND's verbose header."""
-    for number, line in file.lines():
+    for number, line in takewhile(lambda numbered: numbered[0] < first.line, file.lines()):
         if line.startswith("# Fields:"):
             if not (column := _named_column(line.split(","))):
                 raise file.error("the fields have no bit score. Search again with one.", number)
             return column
-        if line.strip() and not line.startswith("#"):
-            break
     return None
 
 
-def _usual_column(table: Table) -> int:
-    if len((first := table.sample[0]).cells) < USUAL_COLUMNS:
-        raise table.file.error(
+def _usual_column(file: InputFile, first: Row) -> int:
+    if len(first.cells) < USUAL_COLUMNS:
+        raise file.error(
             f"has {len(first.cells)} columns, not the {USUAL_COLUMNS} of -outfmt 6. With the two "
             "ids first, give the number of the bit score's column as `score_column`.",
             first.line,
@@ -106,8 +109,8 @@ def _usual_column(table: Table) -> int:
     return USUAL_COLUMNS
 
 
-def _number(text: str, delimiter: str | None) -> float:
+def _number(text: str) -> float:
     try:
-        return float(text.replace(",", ".") if delimiter == ";" else text)
+        return float(text)
     except ValueError:
         return math.nan

@@ -1,6 +1,5 @@
 """Ready matrices, as text or .npy, read one row at a time."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -12,12 +11,11 @@ import numpy as np
 
 from signpair.arrays import Floats
 from signpair.inputs.fetch import locate
-from signpair.inputs.table import Row, read_table, usual_width
+from signpair.inputs.table import Row, Table, read_table, usual_width
 from signpair.inputs.text import InputFile
 
 ROWS_PER_MAPPING = 256
 LARGEST_SCORE = float(np.finfo(np.float32).max)
-_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(\.\d{3})+")
 
 
 @dataclass(frozen=True)
@@ -42,32 +40,20 @@ class TextMatrix:
         return [row.cells[0] for row, _ in self._checked_rows()]
 
     def rows(self) -> Iterator[tuple[str, Floats]]:
-        for row, delimiter in self._checked_rows():
-            cells = self._with_decimal_points(row) if delimiter == ";" else row.cells
-            values = _numbers(cells[1:])
+        for row, table in self._checked_rows():
+            values = _numbers(table.with_decimal_points(row.cells[1:], row.line))
             if (column := _first_bad(values)) is not None:
                 message = _bad_score(row.cells[0], self.column_ids[column], row.cells[column + 1])
                 raise self.file.error(message, row.line)
             yield row.cells[0], values
 
-    def _with_decimal_points(self, row: Row) -> list[str]:
-        """Spreadsheets use semicolons where commas mark decimals, and points mark thousands."""
-        pointed = [cell for cell in row.cells[1:] if "." in cell]
-        if pointed and all(map(_THOUSANDS.fullmatch, pointed)):
-            raise self.file.error(
-                f"the point in {pointed[0]!r} may mark decimals or thousands. "
-                "Save the matrix with tabs, and without thousands separators.",
-                row.line,
-            )
-        return [cell.replace(",", ".") for cell in row.cells]
-
-    def _checked_rows(self) -> Iterator[tuple[Row, str | None]]:
+    def _checked_rows(self) -> Iterator[tuple[Row, Table]]:
         table = read_table(self.file)
         unseen = dict.fromkeys(self.column_ids)
         for row in dropwhile(lambda row: row.line <= self.header_line, table.rows):
             self._check_row(row, unseen)
             del unseen[row.cells[0]]
-            yield row, table.delimiter
+            yield row, table
         if unseen:
             raise self.file.error(
                 f"is not square: {len(unseen)} of its {len(self.column_ids)} columns have no row, "

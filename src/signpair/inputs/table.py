@@ -15,6 +15,7 @@ SAMPLE_ROWS = 50
 SPACES = " "
 DELIMITERS = ("\t", ",", ";", SPACES, "|")  # the earlier wins a tie
 COMMENT_MARKS = ("#", "!")
+_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(\.\d{3})+")
 
 KeyTest = Callable[[str], bool]
 Lines = Iterator[tuple[int, str]]
@@ -34,6 +35,19 @@ class Table:
     delimiter: str | None  # None for a workbook
     sample: list[Row]  # the first few of `rows`, to recognise the layout by
     rows: Iterator[Row]  # all but the empty rows and comments; can be walked once
+
+    def with_decimal_points(self, numbers: list[str], line: int) -> list[str]:
+        """Spreadsheets use semicolons where commas mark decimals, and points mark thousands."""
+        if self.delimiter != ";":
+            return numbers
+        pointed = [text for text in numbers if "." in text]
+        if pointed and all(map(_THOUSANDS.fullmatch, pointed)):
+            raise self.file.error(
+                f"the point in {pointed[0]!r} may mark decimals or thousands. "
+                "Save the file with tabs, and without thousands separators.",
+                line,
+            )
+        return [text.replace(",", ".") for text in numbers]
 
 
 def read_table(file: InputFile, is_key: KeyTest = lambda _: False) -> Table:
