@@ -3,14 +3,10 @@
 A test protein gets the bit-score share of positives among its best 25 training hits with an E-value
 of at most 0.001, or the class prior if it has none. Each tool searches all labelled proteins once,
 with no cap on hits, and E-values are scaled to the size of each training half.
-
-This also counts how often the run's model calls shuffled proteins.
 """
 
 import argparse
-import io
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
@@ -22,7 +18,7 @@ from runs import load_work, print_frame, read_table
 from signpair.evaluation.measures import fmax
 from signpair.evaluation.splits import FINAL
 
-TOP, EVALUE, SHUFFLED = 25, 1e-3, 300
+TOP, EVALUE = 25, 1e-3
 COLUMNS = "6 qseqid sseqid bitscore evalue"
 SEARCHES = {
     "DIAMOND": [
@@ -63,21 +59,6 @@ def evaluate(hits: pd.DataFrame, cohort, split, lengths: np.ndarray) -> dict[str
     }
 
 
-def count_shuffled_calls(results: Path, sequences: list[str]) -> None:
-    random = np.random.default_rng(0)
-    picked = random.choice(len(sequences), SHUFFLED, replace=False)
-    fasta = "".join(f">{i}\n{''.join(random.permutation(list(sequences[i])))}\n" for i in picked)
-    command = [Path(sys.executable).with_name("signpair"), "predict", "--threads", "2"]
-    text = subprocess.check_output(
-        [*command, results / "model.signpair", "-"], input=fasta, text=True
-    )
-    for name, file in {"Shuffled": io.StringIO(text), "Real": results / "predictions.tsv"}.items():
-        rows = pd.read_csv(file, sep="\t")
-        proteins = rows.groupby("protein")[["call", "homologue"]].any()
-        print(f"{name}: {rows.call.sum()} calls in {len(rows)} rows; of {len(proteins)} proteins,")
-        print(f"  {proteins.call.sum()} have a call and {proteins.homologue.sum()} a homologue")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("results", type=Path, help="such as results/yeast")
@@ -92,7 +73,6 @@ def main() -> None:
         table[tool] = pd.DataFrame(evaluate(hits, cohort, s, inputs.lengths) for s in splits).mean()
     table["ensemble"] = read_table(results, "summary").set_index("method").loc["ensemble"]
     print_frame(pd.DataFrame(table).T[table["DIAMOND"].index].astype(float))
-    count_shuffled_calls(results, sequences)
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ from signpair.errors import InputError
 from signpair.evaluation.auc import auc
 from signpair.evaluation.cohorts import form_cohorts, large_enough
 from signpair.evaluation.families import find_families
-from signpair.evaluation.protocol import run_ensemble, run_method
+from signpair.evaluation.protocol import hits_out_of_fold, run_ensemble, run_method
 from signpair.evaluation.source import ScoreMatrix, VectorMatrix
 from signpair.evaluation.splits import FINAL, draw_split
 from signpair.inputs.log import InputLog
@@ -75,8 +75,8 @@ def test_changing_test_labels_changes_no_model(source, tmp_path):
             }
             fitting.fit(tmp_path / "design", [source.path], 1, task, tmp_path / method)
         members = [tmp_path / method for method, _ in VARIANTS]
-        prediction = {"precision": 0.7, "share": True}
-        fitting.combine(tmp_path / "design", members, 1, prediction, tmp_path / "ensemble")
+        task["prediction"] = {"precision": 0.7, "share": True}
+        fitting.combine(tmp_path / "design", members, [source.path], 1, task, tmp_path / "ensemble")
         return [path.read_bytes() for path in (*members, tmp_path / "ensemble")]
 
     def flipped(proteins):
@@ -170,6 +170,40 @@ def test_the_call_threshold_against_brute_force(seed, precision):
         if positive[probabilities >= t].sum() / ((probabilities >= t).sum() + 1) >= precision
     ]  # fmt: skip
     assert call_threshold(probabilities, positive, precision) == min(good, default=np.inf)
+
+
+def test_sure_calls_on_homologues_do_not_pay_for_guesses_on_the_rest():
+    random = np.random.default_rng(0)
+    has_hit = random.random(20_000) < 0.5
+    scores = random.normal(-2, np.where(has_hit, 5, 1))[None, None]
+    labels = random.random(20_000) < expit(scores[0])
+
+    def calls(known):
+        ensemble = Ensemble.fit(scores, labels, 0.7, has_hit=known)
+        return ensemble.calls(expit(ensemble.log_odds(scores)), known)
+
+    assert labels[calls(None) & ~has_hit].mean() < 0.45
+    assert labels[calls(has_hit) & ~has_hit].mean() > 0.7
+    assert labels[calls(has_hit)].mean() == pytest.approx(0.7, abs=0.01)
+
+
+def test_nothing_is_called_if_no_protein_has_a_homologue_or_a_high_probability():
+    labels = (np.arange(100) < 10)[None]
+    ensemble = Ensemble.fit(np.ones((1, 1, 100)), labels, 0.7, has_hit=np.zeros(100, bool))
+    assert ensemble.thresholds.tolist() == [np.inf]
+
+
+def test_a_hit_in_the_same_fold_does_not_count(source):
+    families = find_families(source, EVERYONE, threshold=0.3)
+    S, lengths = np.load(source.path), lengths_of(SEQUENCES)
+    split = draw_split(EVERYONE, families, 0.5, folds=3, seed=0, repeat=1)
+    expected = []
+    for protein, fold in zip(split.train, split.fold, strict=True):
+        others = split.train[split.fold != fold]
+        space = lengths[protein] * lengths[others].sum()
+        expected.append(0.041 * space * np.exp(-0.267 * S[protein, others].max()) <= 1e-3)
+    assert hits_out_of_fold(source, split).tolist() == expected
+    assert not all(expected)
 
 
 @given(st.integers(20, 200), st.floats(0.1, 0.6), st.integers(2, 5), st.integers(0, 99))

@@ -86,8 +86,9 @@ def test_probability_call_and_homologue_follow_their_definitions(dataset, scores
         probability = expit(baseline + sum(parts))
         assert float(row["probability"]) == pytest.approx(probability, abs=1e-5)
         assert float(row["baseline"]) == pytest.approx(baseline, abs=1e-5)
-        assert row["call"] == str(probability >= threshold).lower()
-        assert row["homologue"] == str(min(evalues) <= 1e-3).lower()
+        homologue = min(evalues) <= 1e-3
+        called = probability >= threshold and (homologue or probability >= 0.9)
+        assert (row["call"], row["homologue"]) == (str(called).lower(), str(homologue).lower())
     assert {row["call"] for row in rows} == {"true", "false"}
 
 

@@ -76,7 +76,7 @@ def test_the_tables_follow_from_the_repeats(quick):
 def test_shuffled_proteins_are_almost_never_called_and_every_query_is_listed(quick):
     rows = quick.table("predictions", "quick").query("protein.str.startswith('P')")
     assert len(rows) == 4 * 101
-    assert rows.call.mean() <= 0.02
+    assert rows[rows.call].protein.nunique() <= 2
     assert rows[rows.probability.isna()].note.tolist() == ["no known residue (all X)"] * 4
 
 

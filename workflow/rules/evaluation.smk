@@ -54,6 +54,7 @@ rule combine:
     input:
         design=rules.split.output[0],
         members=lambda wildcards: member_fits(wildcards, wildcards.repeat),
+        matrix=searched_matrix,
     output:
         fit_file(ENSEMBLE, "{repeat}"),
     log:
@@ -65,7 +66,7 @@ rule combine:
         mem_mb=memory(summary_needs),
         runtime=minutes(summary_needs),
     params:
-        task={"prediction": SETTINGS["prediction"], "code": code_digest("fits")},
+        task=combining_task,
     script:
         "../scripts/combine.py"
 

@@ -50,6 +50,11 @@ def fit_task(wildcards):
     }
 
 
+def combining_task(wildcards):
+    prediction = SETTINGS["prediction"]
+    return {"kinds": kinds(wildcards), "prediction": prediction, "code": code_digest("fits")}
+
+
 def summary_task(wildcards):
     tol = SETTINGS["solver"]["tol"]
     return {"kinds": kinds(wildcards), "tol": tol, "code": code_digest("outputs")}

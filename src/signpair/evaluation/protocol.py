@@ -12,6 +12,7 @@ from signpair.evaluation.source import Source
 from signpair.evaluation.splits import Split
 from signpair.models.ensemble import Ensemble
 from signpair.models.method import Fitted, Method, Options, Scorer
+from signpair.models.similarities import has_homologue
 
 
 @dataclass(frozen=True)
@@ -58,12 +59,16 @@ def run_method(
 
 
 def run_ensemble(
-    members: Sequence[Outcome], labels: Bools, precision: float, share: bool = False
+    members: Sequence[Outcome],
+    labels: Bools,
+    precision: float,
+    share: bool = False,
+    has_hit: Bools | None = None,
 ) -> Outcome:
     """Stack the members on their out-of-fold scores. The scores that result are probabilities."""
     training = np.stack([member.out_of_fold for member in members], axis=1)
     test = np.stack([member.chosen_test_scores for member in members], axis=1)
-    ensemble = Ensemble.fit(training, labels, precision, share)
+    ensemble = Ensemble.fit(training, labels, precision, share, has_hit)
     return Outcome(
         np.array([np.nan]),
         np.zeros(len(labels), dtype=int),
@@ -73,6 +78,14 @@ def run_ensemble(
         expit(ensemble.log_odds(test))[:, None],
         ensemble=ensemble,
     )
+
+
+def hits_out_of_fold(source: Source, split: Split) -> Bools:
+    """For each training protein, whether it has a significant hit in another fold."""
+    has_hit = np.empty(len(split.train), dtype=bool)
+    for held in (split.fold == fold for fold in np.unique(split.fold)):
+        has_hit[held] = source.apply(has_homologue, split.train[held], split.train[~held])
+    return has_hit
 
 
 def _fit(method: Method, source: Source, train: Ints, labels: Bools, options: Options) -> Fitted:

@@ -73,9 +73,9 @@ class Trial:
         if (ensemble := self.outcome.ensemble) is None:
             return
         priors = self.cohort.labels(self.split.train).mean(axis=1)
+        calls = ensemble.calls(self.outcome.chosen_test_scores, self.has_hit)
         for number, key, positive in self._categories():
-            probabilities = self.outcome.test_scores[number, 0]
-            called = probabilities >= ensemble.thresholds[number]
+            probabilities, called = self.outcome.test_scores[number, 0], calls[number]
             yield {
                 "category": key,
                 "ece": measures.calibration_error(positive, probabilities),

@@ -32,21 +32,39 @@ class Ensemble:
     weights: Floats
     intercepts: Floats
     thresholds: Floats  # the least probability that is a call; infinite if nothing is called
+    floor: float  # what a call must also reach if the protein has no homologue
     gaps: Floats
     sharing: Sharing | None = None
 
     @classmethod
-    def fit(cls, out_of_fold: Floats, labels: Bools, precision: float, share: bool = False) -> Self:
+    def fit(
+        cls,
+        out_of_fold: Floats,
+        labels: Bools,
+        precision: float,
+        share: bool = False,
+        has_hit: Bools | None = None,
+    ) -> Self:
         """`out_of_fold` runs over category, then member, then training protein."""
         alone = np.ones(out_of_fold.shape[1], dtype=bool)
         fits = (_regress(s, y, alone) for s, y in zip(out_of_fold, labels, strict=True))
         weights, intercepts, gaps = map(np.array, zip(*fits, strict=True))
-        ensemble = cls(weights, intercepts, np.empty(0), gaps)
+        ensemble = cls(weights, intercepts, np.zeros(len(labels)), precision, gaps)
         if share and len(labels) > 1:
             ensemble = ensemble._shared(out_of_fold, labels)
-        found = zip(expit(ensemble.log_odds(out_of_fold)), labels, strict=True)
-        thresholds = [call_threshold(probabilities, y, precision) for probabilities, y in found]
+        probabilities = expit(ensemble.log_odds(out_of_fold))
+        found = zip(probabilities, labels, ensemble.calls(probabilities, has_hit), strict=True)
+        thresholds = [call_threshold(p[able], y[able], precision) for p, y, able in found]
         return replace(ensemble, thresholds=np.array(thresholds))
+
+    def calls(self, probabilities: Floats, has_hit: Bools | None) -> Bools:
+        """By category and protein. `has_hit` is None where there are no E-values.
+
+        Sure calls on homologues let a threshold sink far below the precision, to where composition
+        alone reaches it. So a protein without a homologue must meet the precision by itself.
+        """
+        floors = 0 if has_hit is None else np.where(has_hit, 0, self.floor)
+        return np.asarray(probabilities >= np.maximum(self.thresholds[:, None], floors))
 
     def log_odds(self, scores: Floats) -> Floats:
         """From scores by category, member and protein."""
@@ -70,7 +88,7 @@ def call_threshold(probabilities: Floats, positive: Bools, precision: float) -> 
     """
     order = np.argsort(-probabilities, kind="stable")
     ranked, hits = probabilities[order], np.cumsum(positive[order])
-    ends_a_tie = np.append(ranked[1:] < ranked[:-1], True)
+    ends_a_tie = np.diff(ranked, append=-1) < 0
     enough = ends_a_tie & (hits / np.arange(2, len(ranked) + 2) >= precision)
     return float(ranked[enough].min(initial=np.inf))
 

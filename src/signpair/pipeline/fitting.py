@@ -13,7 +13,7 @@ import numpy as np
 from signpair.arrays import Ints
 from signpair.evaluation.cohorts import Cohort, form_cohorts
 from signpair.evaluation.families import find_families
-from signpair.evaluation.protocol import Outcome, run_ensemble, run_method
+from signpair.evaluation.protocol import Outcome, hits_out_of_fold, run_ensemble, run_method
 from signpair.evaluation.source import ScoreMatrix, SideBySide, Source, VectorMatrix
 from signpair.evaluation.splits import FINAL
 from signpair.files import StrPath
@@ -101,15 +101,20 @@ def fit(
 def combine(
     design_path: StrPath,
     member_paths: Sequence[StrPath],
+    searched_paths: Sequence[StrPath],
     repeat: int,
-    prediction: Mapping[str, Any],
+    task: Mapping[str, Any],
     fit_path: StrPath,
 ) -> None:
-    cohorts = store.load(design_path).cohorts
-    outcomes = [
-        run_ensemble(members, cohort.labels(cohort.splits[repeat].train), **prediction)
-        if repeat in cohort.splits
-        else None
-        for cohort, *members in zip(cohorts, *map(store.load, member_paths), strict=True)
-    ]
-    store.save(outcomes, fit_path)
+    """`searched_paths` has the matrix that tells which proteins have a hit, if any does."""
+    design: Design = store.load(design_path)
+    searched = design.source(searched_paths[0], task["kinds"]) if searched_paths else None
+
+    def run(cohort: Cohort, members: Sequence[Outcome]) -> Outcome:
+        split = cohort.splits[repeat]
+        has_hit = hits_out_of_fold(searched, split) if searched else None
+        labels = cohort.labels(split.train)
+        return run_ensemble(members, labels, **task["prediction"], has_hit=has_hit)
+
+    fits = zip(design.cohorts, *map(store.load, member_paths), strict=True)
+    store.save([run(c, members) if repeat in c.splits else None for c, *members in fits], fit_path)

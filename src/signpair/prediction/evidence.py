@@ -13,7 +13,6 @@ from scipy.special import expit
 from signpair.arrays import Floats, Ints
 from signpair.models.similarities import Similarities, has_homologue
 from signpair.prediction.model import Model, Panel
-from signpair.sources import ALIGNED
 
 LISTED = 5
 
@@ -53,21 +52,22 @@ def unscored(model: Model, protein: str, reason: str) -> list[Prediction]:
 
 def predict(model: Model, protein: str, panel: Panel, blocks: Comparison) -> Iterator[Prediction]:
     scores = np.stack([scorer.scores(blocks[source]) for source, scorer in panel.members], axis=1)
-    log_odds = panel.ensemble.log_odds(scores)[:, 0]
+    log_odds = panel.ensemble.log_odds(scores)
     baselines, parts = _contributions(panel, blocks)
-    shown = min(blocks.items(), key=lambda item: (not item[1].statistics, item[0] != ALIGNED))[1]
+    shown = min(blocks.values(), key=lambda block: not block.statistics)
     evidence, others = _evidence(model, panel, shown, parts)
-    homologue = bool(has_homologue(shown)[0]) if shown.statistics else None
-    for n, (target, probability) in enumerate(zip(panel.targets, expit(log_odds), strict=True)):
+    has_hit = has_homologue(shown) if shown.statistics else None
+    calls = panel.ensemble.calls(probabilities := expit(log_odds), has_hit)
+    for n, target in enumerate(panel.targets):
         yield Prediction(
             protein,
             target.key,
             target.name,
-            probability=float(probability),
-            call=bool(probability >= panel.ensemble.thresholds[n]),
+            probability=probabilities[n].item(),
+            call=calls[n].item(),
             evidence=evidence[n],
-            homologue=homologue,
-            log_odds=float(log_odds[n]),
+            homologue=None if has_hit is None else has_hit.item(),
+            log_odds=log_odds[n].item(),
             baseline=float(baselines[n]),
             others=float(others[n]),
         )

@@ -129,6 +129,7 @@ def _describe_panel(panel: Panel, arrays: list[NDArray[Any]]) -> Json:
         "training": _store(panel.training, arrays),
         "labels": _store(panel.labels, arrays),
         "members": [{"source": m.source} | _describe_scorer(m, arrays) for m in panel.members],
+        "floor": panel.ensemble.floor,
         "sharing": sharing and {key: _store(a, arrays) for key, a in sharing._asdict().items()},
     }
 
@@ -208,13 +209,14 @@ def _read_ensemble(archive: zipfile.ZipFile, panel: Json) -> Ensemble:
         for key in ("weights", "intercept", "threshold", "gap")
     )
     thresholds[np.isnan(thresholds)] = math.inf  # which JSON lacks
-    if names := panel.get("sharing"):
+    if names := panel["sharing"]:
         sharing = Sharing(
             _read_array(archive, names["weights"], (count, count)),
             _read_array(archive, names["intercepts"], (count,)),
         )
     weights = weights.reshape(count, len(panel["members"]))
-    return Ensemble(weights, intercepts, thresholds, gaps, sharing if names else None)
+    floor = float(panel["floor"])
+    return Ensemble(weights, intercepts, thresholds, floor, gaps, sharing if names else None)
 
 
 def _read_member(archive: zipfile.ZipFile, member: Json, labels: Bools) -> Member:
