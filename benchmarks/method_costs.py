@@ -21,7 +21,7 @@ DIAMOND = [
 ]
 RUNS = {
     "quick": ("quick", 3, [*KERNEL_METHODS, *LEARNING_METHODS], ["needleman_wunsch"]),
-    "yeast": ("config", 10, ["kernel_ridge"], []),
+    "yeast": ("config", 10, ["kernel_logistic"], []),
 }
 
 

@@ -30,7 +30,7 @@ ALIGNED_MEMBERS = (
     Variant("smith_waterman", "cosine", "sign_constrained"),
     Variant("smith_waterman", "none", "vote"),
 )
-RIDGE_MEMBER = Variant("smith_waterman", "none", "kernel_ridge")
+KERNEL_MEMBER = Variant("smith_waterman", "none", "kernel_logistic")
 READY_MEMBER = Variant("mine", "identity", "sign_constrained")
 
 

@@ -16,7 +16,8 @@ class Variant(NamedTuple):
 ALL = "all"  # the source of a method that combines sources
 ENSEMBLE = Variant(ALL, "none", "ensemble")
 PAIRWISE_METHODS = ("conventional", "sign_constrained")
-KERNEL_METHODS = ("denoise", "flip", "shift", "kernel_ridge")
+REPAIR_METHODS = ("denoise", "flip", "shift")
+KERNEL_METHODS = (*REPAIR_METHODS, "kernel_ridge", "kernel_logistic")
 LEARNING_METHODS = ("eskl", "emkl", "rekl")
 DECOMPOSING_METHODS = ("eskl", "emkl")  # an eigendecomposition in every step
 DEFAULT_METHODS = (*PAIRWISE_METHODS, "vote", "best_hit")
@@ -28,6 +29,7 @@ DEFAULT_GRIDS = {
     "cosine": (10, 3, 1, 0.3, 0.1, 0.03),
     "identity": (1e4, 1e3, 100, 10, 1, 0.1, 0.01),
     "kernel": (10, 3, 1, 0.3, 0.1),
+    "kernel_logistic": (1, 0.3, 0.1, 0.03),
     "kernel_learning": (10, 1, 0.1),
 }
 
@@ -59,7 +61,7 @@ def choose_variants(
     evaluated: list[Variant] = []
     members: list[Variant] = []
     for source, traits in sources.items():
-        best = ["kernel_ridge"] * (traits.kind == "embeddings")
+        best = ["kernel_logistic"] * (traits.kind == "embeddings")
         own = [m for m in methods or (*DEFAULT_METHODS, *best) if m not in combining]
         evaluated += _variants(source, traits, features, own)
         members += _variants(source, traits, features, [*MEMBER_METHODS, *best])
@@ -71,6 +73,8 @@ def lambda_grid(evaluation: Mapping[str, Any], features: str, method: str) -> li
     key = features
     if method in (*KERNEL_METHODS, *LEARNING_METHODS):
         key = "kernel" if method in KERNEL_METHODS else "kernel_learning"
+    if method in DEFAULT_GRIDS:
+        key = method
     if key not in DEFAULT_GRIDS:
         return []
     given = evaluation.get("lambda_n")

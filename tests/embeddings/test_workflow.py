@@ -15,7 +15,7 @@ def test_from_a_language_model_to_predictions(tmp_path, capsys):
     esm = {"name": "my esm", "embeddings": "weights"}
     project.write_fasta("queries.fasta", SEQUENCES[:UNLABELLED])
     project.dataset |= {"sources": [esm], "queries": ["queries.fasta"]}
-    project.config |= {"features": ["cosine"], "methods": ["sign_constrained", "kernel_ridge"]}
+    project.config |= {"features": ["cosine"], "methods": ["sign_constrained", "kernel_logistic"]}
     project.run()
     assert project.table("tables/roc").auc_mean.min() > 0.7
     own, queried = np.split(np.arange(4 * UNLABELLED), 2)

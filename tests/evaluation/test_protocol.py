@@ -34,7 +34,7 @@ LABELS = np.array(CLASSES) == np.arange(3)[:, None]
 EVALUATION = {"repeats": 3, "test_fraction": 0.5, "folds": 3, "seed": 0}
 SPLIT = draw_split(EVERYONE, EVERYONE, 0.5, folds=3, seed=0, repeat=1)
 VARIANTS = [("sign_constrained", "log"), ("conventional", "cosine"), ("vote", "none")]
-VARIANTS += [("kernel_ridge", "none"), ("flip", "none")]
+VARIANTS += [("kernel_logistic", "none"), ("flip", "none")]
 
 
 @pytest.fixture(scope="module")
@@ -155,7 +155,7 @@ def test_embeddings_are_standardised_on_the_training_proteins_alone(tmp_path):
     vectors[:, 0] = 7
     np.save(tmp_path / "esm.npy", vectors)
     standard = StandardScaler().fit(vectors[SPLIT.train]).transform(vectors)
-    expected = np.exp(5 * (cosine_similarity(standard[SPLIT.test], standard[SPLIT.train]) - 1))
+    expected = np.exp(3 * (cosine_similarity(standard[SPLIT.test], standard[SPLIT.train]) - 1))
     found = VectorMatrix(tmp_path / "esm.npy").block(SPLIT.test, SPLIT.train)
     np.testing.assert_allclose(found.normalized(), expected, rtol=1e-4)
 

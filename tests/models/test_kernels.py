@@ -3,12 +3,14 @@ import pytest
 from scipy.linalg import sqrtm
 from sklearn.datasets import make_classification
 from sklearn.kernel_ridge import KernelRidge
+from sklearn.linear_model import LogisticRegression
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.model_selection import GridSearchCV
 from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from signpair import KernelLearningSVC, KernelRidgeClassifier, RepairedKernelSVC
+from signpair.models.kernels import kernel_logistics
 
 X, Y = make_classification(80, 5, class_sep=1.5, random_state=0)
 KERNEL = rbf_kernel(X)
@@ -41,6 +43,17 @@ def test_kernel_ridge_against_scikit_learns():
     peer = KernelRidge(0.3, kernel="precomputed").fit(KERNEL[TRAIN], targets - targets.mean())
     found = KernelRidgeClassifier(0.3).fit(KERNEL[TRAIN], Y[:60]).decision_function(KERNEL[TEST])
     assert found == pytest.approx(peer.predict(KERNEL[TEST]) + targets.mean())
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_kernel_logistic_on_a_linear_kernel_of_low_rank_is_logistic_regression(dtype):
+    S, padded = (X @ X.T).astype(dtype), np.column_stack([X, np.ones(len(X))])
+    fits = kernel_logistics(S[TRAIN].copy(), Y[None, :60] == 1, [10, 1])
+    for fit, C in zip(fits, [0.1, 1], strict=True):
+        peer = LogisticRegression(C=C, fit_intercept=False, tol=1e-10).fit(padded[:60], Y[:60])
+        found = S[TEST] @ fit.weights + fit.intercept
+        assert found == pytest.approx(peer.decision_function(padded[60:]), abs=0.03)
+        assert 0 <= fit.gap <= 1e-5
 
 
 def test_kernel_ridge_is_stable_where_alpha_cancels_an_eigenvalue():

@@ -138,7 +138,7 @@ def test_every_source_gives_the_ensemble_members_and_kernel_learning_takes_them_
         "blast cosine sign_constrained",
         "blast none vote",
         "esm cosine sign_constrained",
-        "esm none kernel_ridge",
+        "esm none kernel_logistic",
     ]
 
 

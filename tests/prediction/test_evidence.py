@@ -11,7 +11,7 @@ from scipy.special import expit, logit
 
 from signpair.prediction.evidence import predict
 from signpair.prediction.queries import comparer
-from trained import ALIGNED_MEMBERS, AMINO_ACIDS, RIDGE_MEMBER, train
+from trained import ALIGNED_MEMBERS, AMINO_ACIDS, KERNEL_MEMBER, train
 
 WITNESS = re.compile(
     r"(\S+) \((positive|negative), score=(\S+), evalue=(\S+), contribution=(\S+)\)"
@@ -29,7 +29,7 @@ def scores(dataset):
 @pytest.fixture(scope="module")
 def annotate(tmp_path_factory):
     """With every kind of member, and with sharing between the categories."""
-    model = train(tmp_path_factory.mktemp("all"), [*ALIGNED_MEMBERS, RIDGE_MEMBER], True).model
+    model = train(tmp_path_factory.mktemp("all"), [*ALIGNED_MEMBERS, KERNEL_MEMBER], True).model
     compare = comparer(model, "auto")
     return lambda sequence: [
         found

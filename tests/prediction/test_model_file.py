@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from signpair.cli import main
 from signpair.errors import InputError
 from signpair.prediction.model_file import MANIFEST, load_model, save_model
-from trained import ALIGNED_MEMBERS, FORMAT_1, READY_MEMBER, RIDGE_MEMBER, train
+from trained import ALIGNED_MEMBERS, FORMAT_1, KERNEL_MEMBER, READY_MEMBER, train
 
 MODEL = FORMAT_1 / "model.signpair"
 NUMBER = re.compile(r"([+-]?\d+(?:\.\d+)?(?:e[+-]\d+)?)")
@@ -46,7 +46,7 @@ def test_format_1_gives_the_predictions_that_it_always_gave(tmp_path):
 
 @pytest.mark.parametrize(
     ("members", "share"),
-    [(ALIGNED_MEMBERS, False), ([READY_MEMBER], False), ([RIDGE_MEMBER, READY_MEMBER], True)],
+    [(ALIGNED_MEMBERS, False), ([READY_MEMBER], False), ([KERNEL_MEMBER, READY_MEMBER], True)],
 )
 def test_a_model_survives_saving(tmp_path, members, share):
     dataset, path = train(tmp_path, members, share), tmp_path / "model"

@@ -4,7 +4,7 @@ from snakemake.exceptions import IncompleteCheckpointException
 
 from signpair.pipeline.freshness import file_bytes
 from signpair.pipeline.limits import Needs
-from signpair.variants import KERNEL_METHODS, LEARNING_METHODS
+from signpair.variants import KERNEL_METHODS, LEARNING_METHODS, REPAIR_METHODS
 
 
 def growing(needs, resource):
@@ -74,7 +74,7 @@ def fit_needs(wildcards):
         steps = fits * found.categories * len(task["grid"]) * task["learning"]["steps"]
         return found.kernel_fit(training, 14 * len(task["kinds"]), steps * len(task["kinds"]))
     if wildcards.method in KERNEL_METHODS:
-        return found.kernel_fit(training, 3 if wildcards.method == "kernel_ridge" else 6, fits)
+        return found.kernel_fit(training, 6 if wildcards.method in REPAIR_METHODS else 3, fits)
     return found.fit(training)
 
 

@@ -30,7 +30,7 @@ properties:
     uniqueItems: true
     items:
       enum: [conventional, sign_constrained, vote, best_hit, denoise, flip, shift, kernel_ridge,
-             eskl, emkl, rekl, ensemble]
+             kernel_logistic, eskl, emkl, rekl, ensemble]
   kernel_learning:
     type: object
     additionalProperties: false
@@ -70,6 +70,7 @@ properties:
           cosine: {$ref: "#/$defs/grid"}
           identity: {$ref: "#/$defs/grid"}
           kernel: {$ref: "#/$defs/grid"}
+          kernel_logistic: {$ref: "#/$defs/grid"}
           kernel_learning: {$ref: "#/$defs/grid"}
   prediction:
     type: object

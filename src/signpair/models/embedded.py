@@ -1,4 +1,4 @@
-"""The similarity of embedded proteins: exp(5 (cos - 1)), once each dimension is standardised."""
+"""The similarity of embedded proteins: exp(3 (cos - 1)), once each dimension is standardised."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -8,7 +8,7 @@ import numpy as np
 from signpair.arrays import Floats
 from signpair.models.similarities import Similarities
 
-SHARPNESS = 5.0  # saved models rely on it
+SHARPNESS = 3.0  # saved models rely on it
 
 
 @dataclass(frozen=True)

@@ -37,7 +37,7 @@ class _SimilarityClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignor
         check_square(X, y)
         self.classes_, _ = class_labels(y)
         machines = self._machines(_side_by_side(X), memberships(y, self.classes_))
-        self.coef_, self.intercept_ = map(np.array, zip(*machines, strict=True))
+        self.coef_, self.intercept_, _ = map(np.array, zip(*machines, strict=True))
         return self
 
     def decision_function(self, X: Any) -> Floats:

@@ -38,8 +38,8 @@ def fit_machines(
     machines: Callable[[Floats, Bools, Sequence[float]], Machines],
 ) -> Fitted:
     fits = machines(training.normalized(overwrite=True), labels, options.grid)
-    weights, intercepts = map(np.array, zip(*fits, strict=True))
-    return Fitted(KernelMachine(weights, intercepts), np.full(len(weights), np.nan))
+    weights, intercepts, gaps = map(np.array, zip(*fits, strict=True))
+    return Fitted(KernelMachine(weights, intercepts), gaps)
 
 
 def fit_learnt(training: Similarities, labels: Bools, options: Options, *, method: str) -> Fitted:

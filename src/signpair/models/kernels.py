@@ -4,17 +4,30 @@ Each ends as weights on an item's similarities to the training items, and an int
 it scores an unseen item. docs/kernels.md gives the reasons for each rule.
 """
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
 from signpair.arrays import Bools, Floats
 from signpair.solvers.kernel_learning import KERNEL_SETS, Learning, learn_kernels
 from signpair.solvers.kernel_svm import solve_svm
+from signpair.solvers.problem import Problem, Settings
+from signpair.solvers.registry import choose_solver
 
-# Weights and an intercept for each row of labels, and within it for each lambda n (which is 1 / C).
-Machines = Iterator[tuple[Floats, float]]
+LOGISTIC = Settings(tol=1e-5, max_iter=5000)  # a rare class's whole objective is near 0.01
+
+
+class Fit(NamedTuple):
+    weights: Floats
+    intercept: float
+    gap: float = math.nan
+
+
+# A fit for each row of labels, and within it for each lambda n (which is 1 / C).
+Machines = Iterator[Fit]
 
 # From a similarity's eigenvalues to the kernel's, and to the factors for an unseen item's scores.
 REPAIRS: dict[str, Callable[[Floats], tuple[Floats, Floats]]] = {
@@ -30,7 +43,7 @@ def repaired_svms(S: Floats, labels: Bools, grid: Sequence[float], *, repair: st
     kernel = (vectors * repaired) @ vectors.T
     for targets, lambda_n in product(_targets(labels), grid):
         dual, intercept = solve_svm(kernel, targets, 1 / lambda_n)
-        yield vectors @ (factors * (dual @ vectors)), intercept
+        yield Fit(vectors @ (factors * (dual @ vectors)), intercept)
 
 
 def kernel_ridges(S: Floats, labels: Bools, grid: Sequence[float]) -> Machines:
@@ -40,7 +53,24 @@ def kernel_ridges(S: Floats, labels: Bools, grid: Sequence[float]) -> Machines:
     for targets in _targets(labels):
         centred = (targets - targets.mean()).astype(values.dtype)
         for weights in (factors * (centred @ vectors)) @ vectors.T:
-            yield weights.astype(float), float(targets.mean())
+            yield Fit(weights.astype(float), float(targets.mean()))
+
+
+def kernel_logistics(S: Floats, labels: Bools, grid: Sequence[float]) -> Machines:
+    """Logistic regression on features whose products are the denoised similarity, plus 1."""
+    values, vectors = _spectrum(S)
+    roots, n = np.sqrt(np.maximum(values, 0)), len(S)
+    X = np.ones((n, n + 1), dtype=values.dtype)
+    np.multiply(vectors, roots, out=X[:, :n])
+    inverse_roots = np.divide(1, roots, out=np.zeros_like(roots), where=roots > 0)
+    solve, free = choose_solver("sdca", "log_loss"), np.zeros(n + 1, np.int8)
+    for targets in _targets(labels):
+        last = None
+        for lambda_n in grid:
+            problem = Problem(X, targets, np.ones(n), free, lambda_n / n, "log_loss")
+            last = solve(problem, LOGISTIC, last)
+            weights = vectors @ (last.w[:n] * inverse_roots).astype(values.dtype)
+            yield Fit(weights.astype(float), last.w[n], last.gap)
 
 
 def learnt_svms(
@@ -56,7 +86,7 @@ def learnt_svms(
     for targets, lambda_n in product(_targets(labels), grid):
         machine = learn_kernels(sets, targets, 1 / lambda_n, learning).machine
         weights = machine.mixture[:, None] * [denoiser @ machine.dual for denoiser in denoisers]
-        yield (weights / scales[:, None]).ravel(), machine.intercept
+        yield Fit((weights / scales[:, None]).ravel(), machine.intercept)
 
 
 def _targets(labels: Bools) -> Floats:

@@ -21,13 +21,16 @@ METHOD_COLOURS = {
     "sign_constrained": "#0072b2",
     "vote": "#009e73",
     "best_hit": "#cc79a7",
-    "kernel_ridge": "#d55e00",
+    **dict.fromkeys(("kernel_ridge", "kernel_logistic"), "#d55e00"),
     **dict.fromkeys(("denoise", "flip", "shift"), "#56b4e9"),
     **dict.fromkeys(("eskl", "emkl", "rekl"), "#777777"),
     "ensemble": INK,
 }
 # By feature map, or by method where several share a colour.
-DASHES = {"cosine": "--", "identity": ":", "flip": "--", "shift": ":", "emkl": "--", "rekl": ":"}
+DASHES = {
+    **dict.fromkeys(("cosine", "flip", "emkl", "kernel_ridge"), "--"),
+    **dict.fromkeys(("identity", "shift", "rekl"), ":"),
+}
 STYLE = {
     "svg.fonttype": "none",  # the viewer's fonts cover more scripts than matplotlib's
     "svg.hashsalt": "signpair",  # or ids are random

@@ -11,6 +11,7 @@ METHOD_NAMES = {
     "denoise": "denoised SVM",
     "flip": "flipped SVM",
     "shift": "shifted SVM",
+    "kernel_logistic": "kernel logistic regression",
     "eskl": "ESKL",
     "emkl": "EMKL",
     "rekl": "REKL",
