@@ -49,6 +49,13 @@ def test_the_schema_offers_what_the_code_has_and_the_readme_explains_every_key()
     assert [name for name in names if not re.search(rf"[`.]{name}[`.]", manual)] == []
 
 
+def test_the_order_of_keys_is_no_change_of_settings():
+    config = yaml.safe_load((ROOT / "config/embeddings.yaml").read_text())
+    reordered = yaml.safe_load(yaml.safe_dump(config, sort_keys=True))
+    assert repr(reordered) != repr(config)
+    assert repr(check_config(reordered)) == repr(check_config(config))
+
+
 def test_what_yaml_makes_of_ordinary_spellings_is_accepted():
     config = checked(
         "solver: {tol: 1e-3}\nalignment: {matrix: blosum62}\nlimits: {proteins: 2e5}\n"

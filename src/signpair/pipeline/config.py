@@ -63,9 +63,10 @@ def _complete(value: Any, schema: Mapping[str, Any], definitions: Mapping[str, A
         known = schema.get("properties", {})
         defaults = {key: rule["default"] for key, rule in known.items() if "default" in rule}
         given = {str(key): v for key, v in value.items() if v is not None or key not in known}
-        return {
-            k: _complete(v, known.get(k, {}), definitions) for k, v in (defaults | given).items()
-        }
+        filled = defaults | given
+        # In the schema's order, since Snakemake would take moved keys for changed settings.
+        keys = (key for key in known | filled if key in filled)
+        return {key: _complete(filled[key], known.get(key, {}), definitions) for key in keys}
     if isinstance(value, list):
         return [_complete(item, schema.get("items", {}), definitions) for item in value]
     if schema.get("type") in ("number", "integer") and isinstance(value, str | float):
