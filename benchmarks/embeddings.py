@@ -1,8 +1,8 @@
 """What ESM-2 and sharing between categories add to the ensemble, on the test halves.
 
 It runs the workflow with Smith-Waterman alone, and then with each model beside it, without and
-with sharing. The rival is logistic regression on the same embeddings and splits. To be sure that it
-is not weakened, each category's C is the one that does best on the test halves.
+with sharing. The rival is logistic regression on the same 8M embeddings and splits. To be sure that
+it is not weakened, each category's C is the one that does best on the test halves.
 """
 
 from pathlib import Path
@@ -66,7 +66,8 @@ def main() -> None:
         sources = ["smith_waterman", esm := proteomes.esm(size)]
         for share, words in {False: "", True: ", sharing"}.items():
             results, table[f"and {size}{words}"] = ensemble(args, dataset, sources, share)
-        table[f"logistic regression, {size}"] = logistic_regression(results, esm["name"])
+        if size == "8M":
+            table["logistic regression"] = logistic_regression(results, esm["name"])
     print_frame(pd.DataFrame(table).T.rename_axis(dataset["name"]))
 
 

@@ -1,7 +1,6 @@
 """Accuracy against cost, for every source and method. It needs Debian's diamond-aligner.
 
-quick   the quick config's proteins, which are few enough for kernel learning
-yeast   the whole proteome, without the slowest methods
+It takes the quick config's proteins, which are few enough for kernel learning.
 """
 
 import gzip
@@ -19,10 +18,8 @@ DIAMOND = [
     "diamond makedb --in p.fasta -d db",
     "diamond blastp -q p.fasta -d db --more-sensitive -k 0 -e 10 --threads 1 -o diamond.tsv",
 ]
-RUNS = {
-    "quick": ("quick", 3, [*KERNEL_METHODS, *LEARNING_METHODS], ["needleman_wunsch"]),
-    "yeast": ("config", 10, ["kernel_logistic"], []),
-}
+METHODS = [*DEFAULT_METHODS, *KERNEL_METHODS, *LEARNING_METHODS, "ensemble"]
+EVALUATION = {"repeats": 2, "folds": 2}
 
 
 def search(dataset: dict, folder) -> dict:
@@ -41,15 +38,11 @@ def seconds_a_split(results, variant) -> float:
 
 
 def main() -> None:
-    parser = run_parser(__doc__)
-    parser.add_argument("run", choices=RUNS)
-    args = parser.parse_args()
-    name, repeats, methods, aligners = RUNS[args.run]
-    dataset = proteomes.yeast(name)
-    hits = search(dataset, args.work / f"search_{args.run}")
-    dataset["sources"] = ["smith_waterman", *aligners, hits, proteomes.esm("8M")]
-    config = {"datasets": [dataset], "methods": [*DEFAULT_METHODS, *methods, "ensemble"]}
-    results = run_workflow(args, config | {"evaluation": {"repeats": repeats}})
+    args, dataset = run_parser(__doc__).parse_args(), proteomes.yeast("quick")
+    hits = search(dataset, args.work / "search")
+    dataset["sources"] = ["smith_waterman", "needleman_wunsch", hits, proteomes.esm("8M")]
+    config = {"datasets": [dataset], "methods": METHODS, "evaluation": EVALUATION}
+    results = run_workflow(args, config)
     table = read_table(results, "summary").set_index(["source", "features", "method"])
     table["seconds"] = [seconds_a_split(results, variant) for variant in table.index]
     print_frame(table[["auc_mean", "auc_sd", "seconds"]])
