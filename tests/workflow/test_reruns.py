@@ -45,6 +45,16 @@ def test_touching_or_moving_the_fasta_or_changing_the_engine_realigns_nothing(pr
     assert project.blocks() == blocks
 
 
+def test_a_renamed_dataset_reuses_the_blocks_and_still_gets_its_tables(project):
+    """Under the homology split, every later job lies below the shared alignment."""
+    project.run(MATRIX)
+    project.dataset["name"] = "renamed"
+    project.config["evaluation"] |= {"split": "homology", "homology_threshold": 0.3}
+    assert "align" not in project.run("tables")
+    assert len(project.table("tables/roc", "renamed")) == 2
+    assert project.run("tables") == {}
+
+
 def test_other_scoring_or_sequences_leave_no_stale_result(project):
     project.run("tables")
     first = project.tables()

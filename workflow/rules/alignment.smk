@@ -1,7 +1,9 @@
 # A key fixes the content of its folder, so the dates of the files that go into it do not matter.
 
 
-rule stage:
+# A checkpoint, so that Snakemake looks again once it has run. While a job is due, it judges none
+# below it, and past an `ancient` input it would forget them.
+checkpoint stage:
     """Write the sequences and the scoring where the blocks will be."""
     input:
         lambda wildcards: ancient(
