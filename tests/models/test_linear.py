@@ -1,4 +1,5 @@
 import _thread
+import signal
 import threading
 import tracemalloc
 
@@ -191,8 +192,9 @@ def test_an_unfinished_fit_warns_and_keeps_its_history():
 
 @pytest.mark.parametrize("solver", SOLVERS)
 def test_a_fit_can_be_interrupted(solver):
-    model = Classifier(solver=solver, alpha=1e-12, tol=0, max_iter=10**9)
+    model = Classifier(solver=solver, alpha=1e-12, tol=0, max_iter=10**6)
     clone(model).set_params(tol=1e30, max_iter=1).fit(X, two)  # compiles
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
     threading.Timer(0.1, _thread.interrupt_main).start()
     with pytest.raises(KeyboardInterrupt):
         model.fit(X, two)
