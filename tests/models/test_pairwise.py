@@ -16,7 +16,10 @@ def proteins():
     return sequences, smith_waterman(sequences), np.array(labels)
 
 
-@parametrize_with_checks([PairwiseClassifier(), PairwiseClassifier(features="identity")])
+# Some checks bring huge scores, on which `identity` would spend minutes.
+@parametrize_with_checks(
+    [PairwiseClassifier(), PairwiseClassifier(features="identity", max_iter=20)]
+)
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 def test_estimator_checks(estimator, check):
     check(estimator)
