@@ -33,6 +33,13 @@ DEFAULT_GRIDS = {
     "kernel_learning": (10, 1, 0.1),
 }
 
+# The grid of each tuned method that has no feature map to name one.
+GRID_KEYS = {
+    **dict.fromkeys((*REPAIR_METHODS, "kernel_ridge"), "kernel"),
+    "kernel_logistic": "kernel_logistic",
+    **dict.fromkeys(LEARNING_METHODS, "kernel_learning"),
+}
+
 # A feature map or method -> the trait that it needs, and that need in words.
 NEEDS = {
     "log": ("non_negative", "scores of 0 or more"),
@@ -70,11 +77,7 @@ def choose_variants(
 
 def lambda_grid(evaluation: Mapping[str, Any], features: str, method: str) -> list[float]:
     """From strong to weak, the order of warm starts. Empty for a method with nothing to tune."""
-    key = features
-    if method in (*KERNEL_METHODS, *LEARNING_METHODS):
-        key = "kernel" if method in KERNEL_METHODS else "kernel_learning"
-    if method in DEFAULT_GRIDS:
-        key = method
+    key = GRID_KEYS.get(method, features)
     if key not in DEFAULT_GRIDS:
         return []
     given = evaluation.get("lambda_n")

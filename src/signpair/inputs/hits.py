@@ -1,6 +1,5 @@
 """The tabular output of BLAST, PSI-BLAST or DIAMOND, as a square matrix of bit scores."""
 
-import math
 import re
 from array import array
 from collections.abc import Iterator, Sequence
@@ -12,7 +11,7 @@ import numpy as np
 from signpair.arrays import Floats, Ints
 from signpair.inputs.ids import IdIndex, join_ids
 from signpair.inputs.log import InputLog
-from signpair.inputs.table import Row, Table, read_table
+from signpair.inputs.table import Row, Table, number_or_nan, read_table
 from signpair.inputs.text import InputFile
 
 FEWEST_COLUMNS = 3  # two ids and a score; a narrower row at the top is a title
@@ -78,7 +77,7 @@ def _scored_rows(table: Table, score_column: int | None) -> Iterator[tuple[Row, 
         if (named and row.cells == first.cells) or " ".join(row.cells) == PSI_BLAST_NOTE:
             continue
         (text,) = table.with_decimal_points([row.get(column - 1)], row.line)
-        if not 0 <= (score := _number(text)) < 1e30:
+        if not 0 <= (score := number_or_nan(text)) < 1e30:
             found = f"column {column} is {text!r}, not a bit score"
             remedy = "Check that the file is complete, or set `score_column`."
             raise file.error(f"{found}. {remedy}", row.line)
@@ -107,10 +106,3 @@ def _usual_column(file: InputFile, first: Row) -> int:
             first.line,
         )
     return USUAL_COLUMNS
-
-
-def _number(text: str) -> float:
-    try:
-        return float(text)
-    except ValueError:
-        return math.nan

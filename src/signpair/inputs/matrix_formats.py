@@ -11,7 +11,7 @@ import numpy as np
 
 from signpair.arrays import Floats
 from signpair.inputs.fetch import locate
-from signpair.inputs.table import Row, Table, read_table, usual_width
+from signpair.inputs.table import Row, Table, number_or_nan, read_table, usual_width
 from signpair.inputs.text import InputFile
 
 ROWS_PER_MAPPING = 256
@@ -150,14 +150,7 @@ def _numbers(cells: list[str]) -> Floats:
     try:
         return np.array(cells, dtype=np.float64)
     except ValueError:
-        return np.array([_number(cell) for cell in cells])
-
-
-def _number(cell: str) -> float:
-    try:
-        return float(cell.replace("\N{MINUS SIGN}", "-"))
-    except ValueError:
-        return np.nan
+        return np.array([number_or_nan(cell.replace("\N{MINUS SIGN}", "-")) for cell in cells])
 
 
 def _first_bad(values: Floats) -> int | None:

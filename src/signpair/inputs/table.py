@@ -1,6 +1,7 @@
 """The one way to read a table: delimited text or a workbook, as rows of trimmed text."""
 
 import csv
+import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -68,6 +69,13 @@ def usual_width(rows: Iterable[Row]) -> int:
     """The commonest number of cells; of equally common ones, the greatest."""
     counts = Counter(len(row.cells) for row in rows)
     return max(counts, key=lambda width: (counts[width], width))
+
+
+def number_or_nan(cell: str) -> float:
+    try:
+        return float(cell)
+    except ValueError:
+        return math.nan
 
 
 def _find_delimiter(file: InputFile, is_key: KeyTest) -> tuple[str, Lines]:

@@ -12,7 +12,7 @@ import matplotlib.style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from signpair.variants import Variant
+from signpair.variants import LEARNING_METHODS, REPAIR_METHODS, Variant
 
 INK, FAINT = "#22303a", "#c5ccd1"
 # Okabe and Ito's colours, which readers with colour blindness can tell apart.
@@ -22,8 +22,8 @@ METHOD_COLOURS = {
     "vote": "#009e73",
     "best_hit": "#cc79a7",
     **dict.fromkeys(("kernel_ridge", "kernel_logistic"), "#d55e00"),
-    **dict.fromkeys(("denoise", "flip", "shift"), "#56b4e9"),
-    **dict.fromkeys(("eskl", "emkl", "rekl"), "#777777"),
+    **dict.fromkeys(REPAIR_METHODS, "#56b4e9"),
+    **dict.fromkeys(LEARNING_METHODS, "#777777"),
     "ensemble": INK,
 }
 # By feature map, or by method where several share a colour.
