@@ -7,5 +7,5 @@ with logged(snakemake.log[0]):
     files, task = snakemake.input, snakemake.params.task
     design = store.load(files.design)
     fits = dict(zip(read_plan(files.plan).trials, files.fits, strict=True))
-    searched = design.source(files.matrix[0], task["kinds"]) if files.matrix else None
+    searched = design.searched(files.matrix, task["kinds"])
     write_tables(design, fits, searched, task["tol"], dict(snakemake.output.items()))

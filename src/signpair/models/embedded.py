@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 
 from signpair.arrays import Floats
+from signpair.models.features import unit_rows
 from signpair.models.similarities import Similarities
 
 SHARPNESS = 3.0  # saved models rely on it
@@ -24,16 +25,10 @@ class Reference:
         means = vectors.mean(axis=0, dtype=np.float64).astype(np.float32)
         spreads = vectors.std(axis=0, dtype=np.float64).astype(np.float32)
         spreads[spreads < 1e-12] = np.inf  # a constant dimension counts for nothing
-        return cls(means, spreads, _unit_rows((vectors - means) / spreads))
+        return cls(means, spreads, unit_rows((vectors - means) / spreads))
 
     def compare(self, vectors: Floats) -> Similarities:
-        scores = _unit_rows((vectors - self.means) / self.spreads) @ self.directions.T
+        scores = unit_rows((vectors - self.means) / self.spreads) @ self.directions.T
         scores -= 1
         scores *= SHARPNESS
         return Similarities.of_normalized(np.exp(scores, out=scores))
-
-
-def _unit_rows(values: Floats) -> Floats:
-    lengths = np.linalg.norm(values, axis=1, keepdims=True)
-    values /= np.where(lengths > 0, lengths, 1)
-    return values

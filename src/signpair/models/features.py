@@ -49,10 +49,16 @@ class FeatureMap:
         values -= self.column_means.astype(values.dtype)
         values -= values.mean(axis=1, keepdims=True)
         if self.name == "log":
-            lengths = np.sqrt(_squared_lengths(values))[:, None]
-            values /= np.where(lengths > 0, lengths, 1)
+            unit_rows(values)
         elif self.scale != 1:
             values /= self.scale
+
+
+def unit_rows(values: Floats) -> Floats:
+    """Scale each row to length 1, in place. A row of zeros stays as it is."""
+    lengths = np.sqrt(_squared_lengths(values))[:, None]
+    values /= np.where(lengths > 0, lengths, 1)
+    return values
 
 
 def _start(name: str, scores: Floats) -> Floats:

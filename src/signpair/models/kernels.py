@@ -81,8 +81,7 @@ def learnt_svms(
     scales = np.array([np.maximum(_spectrum(part)[0], 0).mean() or 1 for part in given])
     similarities = [_symmetric(part) / scale for part, scale in zip(given, scales, strict=True)]
     sets = KERNEL_SETS[method](similarities)
-    groups = [similarities] if method == "eskl" else [[part] for part in similarities]
-    denoisers = [_denoiser(np.mean(group, axis=0)) / len(group) for group in groups]
+    denoisers = [_denoiser(np.mean(s.similarities, axis=0)) / len(s.similarities) for s in sets]
     for targets, lambda_n in product(_targets(labels), grid):
         machine = learn_kernels(sets, targets, 1 / lambda_n, learning).machine
         weights = machine.mixture[:, None] * [denoiser @ machine.dual for denoiser in denoisers]

@@ -44,6 +44,10 @@ class Design:
         statistics = {ALIGNED: self.statistics, "hits": BIT_SCORES}.get(kind)
         return ScoreMatrix.open(path, self.lengths, statistics)
 
+    def searched(self, paths: Sequence[StrPath], kinds: Mapping[str, str]) -> Source | None:
+        """The source that tells which proteins have a hit. `paths` is empty if none does."""
+        return self.source(paths[0], kinds) if paths else None
+
 
 def draw_splits(
     inputs_path: StrPath,
@@ -106,9 +110,8 @@ def combine(
     task: Mapping[str, Any],
     fit_path: StrPath,
 ) -> None:
-    """`searched_paths` has the matrix that tells which proteins have a hit, if any does."""
     design: Design = store.load(design_path)
-    searched = design.source(searched_paths[0], task["kinds"]) if searched_paths else None
+    searched = design.searched(searched_paths, task["kinds"])
 
     def run(cohort: Cohort, members: Sequence[Outcome]) -> Outcome:
         split = cohort.splits[repeat]

@@ -29,7 +29,8 @@ class KernelSet(Protocol):
     """A point is exp(logs), scaled to trace n. Gradients and logs have the shape of a point."""
 
     start: Floats  # the logs of the first point
-    targets: Sequence[Floats]  # the similarities that a point should stay near
+    similarities: Sequence[Floats]  # that a kernel should stay near
+    targets: Sequence[Floats]  # the same, in the shape of a point
 
     def point(self, logs: Floats) -> Floats: ...
 
@@ -44,7 +45,7 @@ class AnyKernel:
 
     def __init__(self, similarities: Sequence[Floats]) -> None:
         values, vectors = np.linalg.eigh(np.mean(similarities, axis=0))
-        self.targets = similarities
+        self.similarities = self.targets = similarities
         self.start = (vectors * _floored_logs(values)) @ vectors.T
 
     def point(self, logs: Floats) -> Floats:
@@ -63,6 +64,7 @@ class SameEigenvectors:
 
     def __init__(self, similarity: Floats) -> None:
         values, self._vectors = np.linalg.eigh(similarity)
+        self.similarities: Sequence[Floats] = [similarity]
         self.targets: Sequence[Floats] = [values]
         self.start = _floored_logs(values)
 
