@@ -15,7 +15,7 @@ from sklearn.preprocessing import StandardScaler
 
 import proteomes
 from runs import load_work, print_frame, read_table, run_parser, run_workflow
-from signpair.evaluation.splits import FINAL
+from signpair.evaluation import FINAL
 
 C_GRID = (1e-3, 3e-3, 1e-2, 3e-2)
 MEASURES = ["auc_mean", "auc_sd", "auc_without_hit", "average_precision", "fmax"]

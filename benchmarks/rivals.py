@@ -15,8 +15,8 @@ import pandas as pd
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 from runs import load_work, print_frame, read_table
+from signpair.evaluation import FINAL
 from signpair.evaluation.measures import fmax
-from signpair.evaluation.splits import FINAL
 
 TOP, EVALUE = 25, 1e-3
 COLUMNS = "6 qseqid sseqid bitscore evalue"

@@ -78,11 +78,18 @@ def test_cafa_scores_are_the_rounded_probabilities_of_scored_proteins(run):
 def test_cafa_format_needs_an_ontology_term(run, tmp_path):
     model = load_model(MODEL)
     panel = model.panels[0]
-    named = [target._replace(key=target.name) for target in panel.targets]
+    named = [target._replace(key=target.name, term=target.name) for target in panel.targets]
     save_model(replace(model, panels=[replace(panel, targets=named)]), tmp_path / "model")
     code, out, err = run("predict", tmp_path / "model", QUERIES, "--format", "cafa")
     assert (code, out) == (1, "")
     assert "names such as 'cell cycle'" in err
+
+
+def test_coding_dna_is_translated_on_request(run, tmp_path):
+    dna = write_fasta(tmp_path / "dna.fasta", {"gene": "ATGAAATGGGTTCATTGCTAA"})
+    protein = write_fasta(tmp_path / "protein.fasta", {"gene": "MKWVHC"})
+    assert "--translate" in run("predict", MODEL, dna)[2]
+    assert run("predict", MODEL, dna, "--translate")[:2] == run("predict", MODEL, protein)[:2]
 
 
 def test_a_model_of_a_ready_matrix_is_refused(run, tmp_path):

@@ -2,17 +2,19 @@
 
 import csv
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from signpair import smith_waterman
+from signpair.evaluation import FINAL
 from signpair.evaluation.cohorts import form_cohorts
 from signpair.evaluation.protocol import run_ensemble, run_method
 from signpair.evaluation.source import ScoreMatrix, Source
-from signpair.evaluation.splits import FINAL
 from signpair.inputs.log import InputLog
 from signpair.inputs.types import Category, Proteins
+from signpair.models.ensemble import Ensemble
 from signpair.models.method import Options
 from signpair.models.methods import METHODS
 from signpair.prediction.annotate import write_predictions
@@ -43,7 +45,7 @@ class Trained:
 
     def write(self, path, queries=(), **options):
         options = {"engine": "auto", "threads": 1} | options
-        arguments = self.model, self.sources, self.proteins, queries, path, InputLog()
+        arguments = self.model, self.sources, self.proteins, queries, path
         write_predictions(*arguments, **options)
         return read_rows(path.read_text())
 
@@ -80,8 +82,9 @@ def train(folder, variants=ALIGNED_MEMBERS, share=False):
     evaluation = {"repeats": 0, "test_fraction": 0.5, "folds": 3, "seed": 0}
     cohorts = form_cohorts(categories, evaluation, lambda members: members, InputLog())
     members = {v: [_fit(v, sources[v.source], cohort) for cohort in cohorts] for v in variants}
+    stack = partial(Ensemble.fit, precision=0.9, share=share)
     ensembles = [
-        run_ensemble(fits, cohort.labels(cohort.splits[FINAL].train), 0.9, share)
+        run_ensemble(fits, cohort.labels(cohort.splits[FINAL].train), stack)
         for cohort, *fits in zip(cohorts, *members.values(), strict=True)
     ]
     kinds = {"smith_waterman": Alignment(Scoring(), STATISTICS), "mine": ReadyScores()}

@@ -62,6 +62,7 @@ def _declare_predict(parser: argparse.ArgumentParser) -> None:
     add("-o", "--output", metavar="FILE", type=Path, default="-", help="default: standard output")
     add("--format", choices=["tsv", "cafa"], default="tsv", help="default: tsv")
     add("--threads", metavar="N", type=_at_least_one, default=1, help="default: 1")
+    add("--translate", action="store_true", help="FASTA holds coding DNA")
     where = "where to find the model's ESM-2 weights; default: where they were in training"
     add("--language-model", metavar="DIR", action="append", default=[], help=where)
     parser.set_defaults(run=_predict)
@@ -83,5 +84,12 @@ def _init(arguments: argparse.Namespace) -> None:
 def _predict(arguments: argparse.Namespace) -> None:
     from signpair.prediction.command import predict_file
 
-    files = arguments.model, arguments.fasta, arguments.output
-    predict_file(*files, arguments.format, arguments.threads, arguments.language_model)
+    predict_file(
+        arguments.model,
+        arguments.fasta,
+        arguments.output,
+        form=arguments.format,
+        threads=arguments.threads,
+        folders=arguments.language_model,
+        translate=arguments.translate,
+    )

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-ALIGNED = "smith_waterman"
-ALIGNERS = {ALIGNED: True, "needleman_wunsch": False}  # -> whether the alignment is local
+SMITH_WATERMAN = "smith_waterman"
+ALIGNERS = {SMITH_WATERMAN: True, "needleman_wunsch": False}  # -> whether the alignment is local
 
 # The key that marks each other kind -> the further keys that go with it.
-OPTIONS = {"matrix": ("ids",), "hits": ("score_column",), "embeddings": ("layers", "pooling")}
+KEYS_OF_KIND = {"matrix": ("ids",), "hits": ("score_column",), "embeddings": ("layers", "pooling")}
 IMPORTED = ("matrix", "hits")  # read from a file, and so unknown for any new protein
 
 
@@ -25,7 +25,7 @@ def kind_of(source: Mapping[str, Any]) -> str:
     >>> kind_of({"name": "blast", "hits": "all.tsv"}), kind_of({"name": "smith_waterman"})
     ('hits', 'smith_waterman')
     """
-    return next((key for key in OPTIONS if key in source), str(source["name"]))
+    return next((key for key in KEYS_OF_KIND if key in source), str(source["name"]))
 
 
 def sources_of(dataset: Mapping[str, Any], *kinds: str) -> list[Mapping[str, Any]]:

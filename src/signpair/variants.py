@@ -20,8 +20,10 @@ REPAIR_METHODS = ("denoise", "flip", "shift")
 KERNEL_METHODS = (*REPAIR_METHODS, "kernel_ridge", "kernel_logistic")
 LEARNING_METHODS = ("eskl", "emkl", "rekl")
 DECOMPOSING_METHODS = ("eskl", "emkl")  # an eigendecomposition in every step
+SOLVED_METHODS = (*PAIRWISE_METHODS, "kernel_logistic")  # those that the `solver` settings reach
 DEFAULT_METHODS = (*PAIRWISE_METHODS, "vote", "best_hit")
 MEMBER_METHODS = ("sign_constrained", "vote")
+EMBEDDING_METHODS = ("kernel_logistic",)  # which embeddings add to both lists above
 
 # Each brackets the best lambda n on yeast. The scale of `identity` is the user's, so it is wide.
 DEFAULT_GRIDS = {
@@ -68,10 +70,10 @@ def choose_variants(
     evaluated: list[Variant] = []
     members: list[Variant] = []
     for source, traits in sources.items():
-        best = ["kernel_logistic"] * (traits.kind == "embeddings")
-        own = [m for m in methods or (*DEFAULT_METHODS, *best) if m not in combining]
+        extra = EMBEDDING_METHODS if traits.kind == "embeddings" else ()
+        own = [m for m in methods or (*DEFAULT_METHODS, *extra) if m not in combining]
         evaluated += _variants(source, traits, features, own)
-        members += _variants(source, traits, features, [*MEMBER_METHODS, *best])
+        members += _variants(source, traits, features, [*MEMBER_METHODS, *extra])
     return evaluated + [Variant(ALL, "none", method) for method in combining], members
 
 

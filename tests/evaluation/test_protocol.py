@@ -1,4 +1,5 @@
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -12,12 +13,13 @@ from sklearn.preprocessing import StandardScaler, scale
 from families import labelled_families
 from signpair import PairwiseClassifier, smith_waterman
 from signpair.errors import InputError
+from signpair.evaluation import FINAL
 from signpair.evaluation.auc import auc
 from signpair.evaluation.cohorts import form_cohorts, large_enough
 from signpair.evaluation.families import find_families
 from signpair.evaluation.protocol import hits_out_of_fold, run_ensemble, run_method
 from signpair.evaluation.source import ScoreMatrix, VectorMatrix
-from signpair.evaluation.splits import FINAL, draw_split
+from signpair.evaluation.splits import draw_split
 from signpair.inputs.log import InputLog
 from signpair.inputs.types import Category
 from signpair.models.ensemble import Ensemble, call_threshold
@@ -102,7 +104,8 @@ def test_real_labels_are_learnt_and_shuffled_ones_are_not(source):
     shuffled = np.random.default_rng(0).permuted(np.tile(LABELS, (8, 1)), axis=1)
     for labels, low, high in [(LABELS, 0.95, 1), (shuffled, 0.46, 0.54)]:
         outcomes = [run(source, labels, *variant) for variant in [*VARIANTS, ("best_hit", "none")]]
-        for outcome in [*outcomes, run_ensemble(outcomes, labels[:, SPLIT.train], 0.7)]:
+        stack = partial(Ensemble.fit, precision=0.7)
+        for outcome in [*outcomes, run_ensemble(outcomes, labels[:, SPLIT.train], stack)]:
             aucs = map(auc, labels[:, SPLIT.test], outcome.chosen_test_scores)
             assert low <= np.mean(list(aucs)) <= high
 

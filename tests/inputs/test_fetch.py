@@ -64,9 +64,10 @@ def test_a_failed_download_leaves_nothing(serve, tmp_path, reply, message):
     assert not list(tmp_path.iterdir())
 
 
-def test_the_log_names_a_download_by_its_address(serve, read, log):
+def test_the_log_names_a_download_by_its_address_without_the_secrets(serve, read, log):
     source = serve((200, CONTENT))
-    read("P1\ta\nP2\tb\n", sequences=source)
+    private = source["url"].replace("//", "//me:password@") + "?token=1"
+    read("P1\ta\nP2\tb\n", sequences=source | {"url": private})
     assert log.entries[0].file == source["url"]
 
 

@@ -11,6 +11,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from signpair import KernelLearningSVC, KernelRidgeClassifier, RepairedKernelSVC
 from signpair.models.kernels import kernel_logistics
+from signpair.solvers.problem import Settings
 
 X, Y = make_classification(80, 5, class_sep=1.5, random_state=0)
 KERNEL = rbf_kernel(X)
@@ -54,6 +55,12 @@ def test_kernel_logistic_on_a_linear_kernel_of_low_rank_is_logistic_regression(d
         found = S[TEST] @ fit.weights + fit.intercept
         assert found == pytest.approx(peer.decision_function(padded[60:]), abs=0.03)
         assert 0 <= fit.gap <= 1e-5
+
+
+def test_kernel_logistic_meets_a_tolerance_stricter_than_its_own():
+    S, strict = KERNEL.astype(np.float32), Settings(tol=1e-9)
+    (fit,) = kernel_logistics(S, Y[None] == 1, [0.1], settings=strict)
+    assert fit.gap <= 1e-9
 
 
 def test_kernel_ridge_is_stable_where_alpha_cancels_an_eigenvalue():

@@ -9,6 +9,7 @@ from signpair.models.features import FEATURE_MAPS
 from signpair.models.methods import METHODS
 from signpair.pipeline.config import check_config, slug
 from signpair.pipeline.limits import excess
+from signpair.report.drawing import METHOD_COLOURS
 from signpair.similarity.engines import ENGINES
 from signpair.similarity.scoring import MATRICES
 from signpair.solvers.registry import SOLVERS
@@ -34,6 +35,7 @@ def test_the_schema_offers_what_the_code_has_and_the_readme_explains_every_key()
     assert keys["alignment"]["properties"]["engine"]["enum"] == ["auto", *ENGINES]
     assert keys["features"]["items"]["enum"] == list(FEATURE_MAPS)
     assert keys["methods"]["items"]["enum"] == [*METHODS, "ensemble"]
+    assert set(keys["methods"]["items"]["enum"]) == set(METHOD_COLOURS)
     assert keys["solver"]["properties"]["name"]["enum"] == list(SOLVERS)
     dataset = yaml.safe_load(SCHEMA.read_text())["$defs"]["dataset"]
     source = dataset["properties"]["sources"]["items"]

@@ -89,6 +89,14 @@ def test_the_command_repeats_the_workflows_predictions(quick, tmp_path):
     pd.testing.assert_frame_equal(found, expected, check_dtype=False, check_exact=True)
 
 
+def test_categories_given_by_name_reach_the_cafa_format_as_terms(quick):
+    command = ["signpair", "predict", "results/quick/model.signpair", "-", "--format", "cafa"]
+    fasta = f">query\n{next(iter(quick.sequences.values()))}\n"
+    options = {"text": True, "cwd": quick.folder, "env": ENVIRONMENT}
+    terms = subprocess.check_output(command, input=fasta, **options).split()[1::3]
+    assert terms == ["GO:0044281", "GO:0007049", "GO:0006412", "GO:0055085"]
+
+
 def test_the_report_names_the_categories(quick):
     assert "transmembrane transport" in (quick.folder / "results/quick/report.html").read_text()
     assert list(quick.folder.glob("results/quick/figures/*"))

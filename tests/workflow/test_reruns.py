@@ -33,6 +33,24 @@ def test_additions_realign_nothing_and_keep_the_other_numbers(project):
     pd.testing.assert_frame_equal(kept.reset_index(drop=True), before, check_exact=True)
 
 
+def test_the_ensemble_follows_its_members_order_and_the_solver_settings(project):
+    def saved():
+        jobs = project.run("results/toy/model.signpair")
+        return jobs, project.table("tables/model").set_index(["category", "features", "method"])
+
+    project.config["features"] = ["log", "cosine"]
+    _, before = saved()
+    project.config["features"].reverse()
+    jobs, after = saved()
+    assert "fit" not in jobs
+    pd.testing.assert_series_equal(after.weight[before.index], before.weight, atol=0.01)
+
+    project.config["solver"] = {"tol": 1e-8}
+    jobs, strict = saved()
+    assert jobs["fit"] == 2  # not the vote
+    assert strict.gap.max() <= 1e-8
+
+
 def test_touching_or_moving_the_fasta_or_changing_the_engine_realigns_nothing(project):
     project.run(MATRIX)
     blocks = project.blocks()

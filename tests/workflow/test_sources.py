@@ -55,7 +55,9 @@ def test_search_hits_and_every_kernel_method(project):
     assert summary.source.tolist() == ["blast"] * 6 + ["needleman_wunsch"] * 5 + ["all"] * 3
     assert summary.auc_mean.min() > 0.8
     assert summary.share_with_hit.min() > 0.7
-    assert "EMKL" in (project.folder / "results/toy/report.html").read_text()
+    page = (project.folder / "results/toy/report.html").read_text()
+    assert "EMKL" in page
+    assert '<section id="regularisation">' in page
     assert "'blast' was read from a file" in predict(project).stderr
 
 

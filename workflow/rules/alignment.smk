@@ -1,8 +1,9 @@
 # A key fixes the content of its folder, so the dates of the files that go into it do not matter.
 
 
-# A checkpoint, so that Snakemake looks again once it has run. While a job is due, it judges none
-# below it, and past an `ancient` input it would forget them.
+# Snakemake checks no job that depends on a pending one, since it expects to rerun them all. But it
+# reruns none across an `ancient` input, so their missing outputs would go unnoticed. After a
+# checkpoint it checks again.
 checkpoint stage:
     """Write the sequences and the scoring where the blocks will be."""
     input:

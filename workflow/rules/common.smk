@@ -5,9 +5,11 @@ import re
 import sys
 
 from signpair.errors import InputError
+from signpair.evaluation import FINAL
+from signpair.inputs import FILE_KEYS
 from signpair.pipeline.config import check_config, slug
 from signpair.pipeline.plan_file import read_plan
-from signpair.sources import ALIGNED, ALIGNERS, IMPORTED, kind_of, sources_of
+from signpair.sources import ALIGNERS, IMPORTED, SMITH_WATERMAN, kind_of, sources_of
 from signpair.variants import ALL, ENSEMBLE
 
 try:
@@ -19,7 +21,6 @@ except InputError as error:
 
 DATASETS = {slug(dataset["name"]): dataset for dataset in SETTINGS["datasets"]}
 EVALUATION = SETTINGS["evaluation"]
-FILE_KEYS = ("sequences", "annotations", "ontology", "names", "splits")
 SCORING = {key: SETTINGS["alignment"][key] for key in ("matrix", "gap_open", "gap_extend")}
 
 # A dataset's folder never starts with a dot, so these cannot clash with one.
@@ -28,7 +29,6 @@ ALIGNMENTS = "results/.alignments"
 EMBEDDINGS = "results/.embeddings"
 DOWNLOADS = "results/.downloads"
 LOGS = "results/{dataset}/logs"
-FINAL = 0  # the "repeat" that trains on every labelled protein
 
 
 wildcard_constraints:

@@ -59,13 +59,6 @@ checkpoint plan:
         mem_mb=memory(reading_needs),
         runtime=minutes(reading_needs),
     params:
-        task=lambda wildcards: {
-            "spec": DATASETS[wildcards.dataset],
-            "config": SETTINGS | {"datasets": []},
-            "scoring": SCORING,
-            "downloads": DOWNLOADS,
-            "files": file_stamps(DATASETS[wildcards.dataset]["queries"]),
-            "code": code_digest("outputs"),
-        },
+        task=planning_task,
     script:
         "../scripts/plan.py"

@@ -1,7 +1,7 @@
 # Each job's parameters, as one mapping: Snakemake compares loose values as a set.
 
 from signpair.pipeline.freshness import code_digest, file_stamps
-from signpair.variants import LEARNING_METHODS, lambda_grid
+from signpair.variants import LEARNING_METHODS, SOLVED_METHODS, lambda_grid
 
 
 def reading_task(wildcards):
@@ -27,10 +27,23 @@ def model_task(wildcards):
     return {"source": source, "files": file_stamps(source), "code": code_digest("embeddings")}
 
 
+def planning_task(wildcards):
+    dataset = DATASETS[wildcards.dataset]
+    return {
+        "spec": dataset,
+        "config": SETTINGS | {"datasets": []},
+        "scoring": SCORING,
+        "limits": SETTINGS["limits"],
+        "downloads": DOWNLOADS,
+        "files": file_stamps(dataset["queries"]),
+        "code": code_digest("outputs"),
+    }
+
+
 def split_task(wildcards):
     return {
         "evaluation": EVALUATION | {"lambda_n": None},
-        "scoring": SCORING if ALIGNED in sources(wildcards) else None,
+        "scoring": SCORING if SMITH_WATERMAN in sources(wildcards) else None,
         "code": code_digest("fits"),
     }
 
@@ -44,15 +57,20 @@ def fit_task(wildcards):
         "features": wildcards.features,
         "grid": lambda_grid(EVALUATION, wildcards.features, wildcards.method),
         "learning": SETTINGS["kernel_learning"] if learns else {},
-        "solver": SETTINGS["solver"],
+        "solver": SETTINGS["solver"] if wildcards.method in SOLVED_METHODS else None,
         "seed": EVALUATION["seed"],
         "code": code_digest("fits"),
     }
 
 
 def combining_task(wildcards):
-    prediction = SETTINGS["prediction"]
-    return {"kinds": kinds(wildcards), "prediction": prediction, "code": code_digest("fits")}
+    return {
+        "kinds": kinds(wildcards),
+        "members": member_fits(wildcards, FINAL),  # for their order, which is the weights' too
+        "prediction": SETTINGS["prediction"],
+        "solver": SETTINGS["solver"],
+        "code": code_digest("fits"),
+    }
 
 
 def summary_task(wildcards):
@@ -79,5 +97,6 @@ def annotation_task(wildcards):
         "files": file_stamps(dataset["queries"]),
         "translate": dataset.get("translate", False),
         "engine": SETTINGS["alignment"]["engine"],
+        "limits": SETTINGS["limits"],
         "downloads": DOWNLOADS,
     }

@@ -22,7 +22,7 @@ class Recipe:
 
     @classmethod
     def of(cls, source: Mapping[str, Any], checkpoint: Checkpoint) -> Self:
-        """By default the upper half, since the last layer alone serves masked residues best."""
+        """By default the upper half of the layers, which predicts function better than the last."""
         last = checkpoint.layers
         layers = sorted(source.get("layers") or range(last // 2 + 1, last + 1))
         if layers[-1] > last:

@@ -9,7 +9,8 @@ import numpy as np
 
 from signpair.arrays import Bools, Ints
 from signpair.errors import InputError
-from signpair.evaluation.splits import FINAL, Split, draw_split
+from signpair.evaluation import FINAL
+from signpair.evaluation.splits import Split, draw_split
 from signpair.inputs.log import InputLog
 from signpair.inputs.types import Category
 

@@ -1,6 +1,6 @@
 """Nested cross-validation: lambda is chosen inside the training half, which is all a fit sees."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -59,16 +59,12 @@ def run_method(
 
 
 def run_ensemble(
-    members: Sequence[Outcome],
-    labels: Bools,
-    precision: float,
-    share: bool = False,
-    has_hit: Bools | None = None,
+    members: Sequence[Outcome], labels: Bools, fit: Callable[[Floats, Bools], Ensemble]
 ) -> Outcome:
     """Stack the members on their out-of-fold scores. The scores that result are probabilities."""
     training = np.stack([member.out_of_fold for member in members], axis=1)
     test = np.stack([member.chosen_test_scores for member in members], axis=1)
-    ensemble = Ensemble.fit(training, labels, precision, share, has_hit)
+    ensemble = fit(training, labels)
     return Outcome(
         np.array([np.nan]),
         np.zeros(len(labels), dtype=int),

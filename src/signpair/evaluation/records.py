@@ -1,4 +1,4 @@
-"""The measurements of one method on one split. This is the only place that sees test labels."""
+"""The measurements of one method on one split. Only here do scores meet test labels."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass

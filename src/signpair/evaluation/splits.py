@@ -6,8 +6,6 @@ import numpy as np
 
 from signpair.arrays import Bools, Ints
 
-FINAL = 0  # the number of the "repeat" that trains the saved model on every labelled protein
-
 
 @dataclass(frozen=True)
 class Split:

@@ -77,7 +77,8 @@ def _category(
             "split. List them one by one."
         )
     test = mask(_union(annotations.test, written), size) if annotations.test else None
-    return Category(key, name, mask(labelled, size), mask(positives, size), test)
+    term = labels[0] if len(labels) == 1 else ""
+    return Category(key, name, mask(labelled, size), mask(positives, size), test, term)
 
 
 def _positives(labels: list[str], vocabulary: Vocabulary) -> set[int]:

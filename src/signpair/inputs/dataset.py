@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from signpair.errors import InputError
+from signpair.inputs import FILE_KEYS
 from signpair.inputs.annotations import read_annotations
 from signpair.inputs.categories import chosen_categories, common_categories
 from signpair.inputs.fasta import read_fasta
@@ -19,8 +19,6 @@ from signpair.inputs.splits import apply_splits
 from signpair.inputs.text import InputFile
 from signpair.inputs.types import Category, Proteins
 from signpair.inputs.vocabulary import Vocabulary
-
-FILE_KEYS = ("sequences", "annotations", "ontology", "names", "splits")
 
 
 def read_dataset(
@@ -65,11 +63,9 @@ def _read_proteins(
 ) -> Proteins:
     if "sequences" in files:
         proteins = read_fasta(files["sequences"], log, translate=spec.get("translate", False))
-    elif matrices:
+    else:
         ids = matrices[0].row_ids()
         proteins = Proteins(ids, [""] * len(ids), None)
-    else:
-        raise InputError(f"dataset {spec['name']!r}: give `sequences`, or a matrix in `sources`.")
     for matrix in matrices:
         proteins = _covered_by(matrix, proteins, log)
     return proteins
@@ -81,7 +77,8 @@ def _covered_by(matrix: ReadyMatrix, proteins: Proteins, log: InputLog) -> Prote
     for name, column in column_of.items():
         log_spelling(file, matrix.column_ids[column], name, log)
     lacking = [name for name in proteins.ids if name not in column_of]
-    log.add(file, "skipped", "proteins that the matrix lacks", len(lacking), lacking)
+    reason = "proteins that the matrix lacks are skipped in the whole dataset"
+    log.add(file, "warning", reason, len(lacking), lacking)
     used = set(column_of.values())
     spare = [name for column, name in enumerate(matrix.column_ids) if column not in used]
     log.add(

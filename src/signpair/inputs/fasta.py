@@ -11,7 +11,7 @@ from signpair.files import StrPath
 from signpair.inputs.log import InputLog
 from signpair.inputs.nucleotides import looks_like_nucleotides, translate_coding
 from signpair.inputs.residues import clean_sequence
-from signpair.inputs.text import DEFAULT_MAX_UNPACKED_BYTES, STANDARD_INPUT, InputFile
+from signpair.inputs.text import STANDARD_INPUT, InputFile
 from signpair.inputs.types import Proteins
 
 EMPTY = "empty sequence"
@@ -23,7 +23,10 @@ RECORDS_TO_JUDGE = 20
 MIN_BASES_IN_FILE = 12
 MIN_BASES_IN_RECORD = 50
 
-_TRANSLATE_ADVICE = "Give protein sequences, or set `translate: true` for coding sequences."
+_TRANSLATE_ADVICE = (
+    "Give protein sequences. For coding sequences, set `translate: true` in the dataset, or give "
+    "signpair predict the option --translate."
+)
 _OTHER_FORMATS = {
     r"@": "FASTQ (sequencing reads)",
     r"LOCUS ": "a GenBank file",
@@ -60,15 +63,9 @@ class Entry:
         return "\n".join(text for _, text in self.body)
 
 
-def read_fasta(
-    path: StrPath | InputFile,
-    log: InputLog,
-    *,
-    translate: bool = False,
-    max_unpacked_bytes: int = DEFAULT_MAX_UNPACKED_BYTES,
-) -> Proteins:
+def read_fasta(path: StrPath | InputFile, log: InputLog, *, translate: bool = False) -> Proteins:
     """The proteins that can be scored, each once."""
-    file = _input_file(path, max_unpacked_bytes)
+    file = _input_file(path)
     first_seen: dict[str, Record] = {}
     for record in stream_fasta(file, log, translate=translate):
         if record.problem == NUCLEOTIDES:
@@ -84,17 +81,13 @@ def read_fasta(
 
 
 def stream_fasta(
-    path: StrPath | InputFile,
-    log: InputLog,
-    *,
-    translate: bool = False,
-    max_unpacked_bytes: int = DEFAULT_MAX_UNPACKED_BYTES,
+    path: StrPath | InputFile, log: InputLog, *, translate: bool = False
 ) -> Iterator[Record]:
     """Every record of a file, or of standard input ("-"), in constant memory.
 
     Records that cannot be scored come with a `problem`. Repeated ids are not looked for.
     """
-    file = _input_file(path, max_unpacked_bytes)
+    file = _input_file(path)
     entries = fasta_entries(file)
     head = list(islice(entries, RECORDS_TO_JUDGE))
     if not translate and looks_like_nucleotides("".join(e.text for e in head), MIN_BASES_IN_FILE):
@@ -126,11 +119,11 @@ def is_fasta(file: InputFile) -> bool:
     return any(text.startswith(">") for _, text in islice(_content(file), 1))
 
 
-def _input_file(path: StrPath | InputFile, max_unpacked_bytes: int) -> InputFile:
+def _input_file(path: StrPath | InputFile) -> InputFile:
     if isinstance(path, InputFile):
         return path
     name = "standard input" if str(path) == STANDARD_INPUT else str(path)
-    return InputFile(Path(path), name, max_unpacked_bytes)
+    return InputFile(Path(path), name)
 
 
 def _content(file: InputFile) -> Iterator[tuple[int, str]]:

@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import pooch
 
@@ -29,8 +30,18 @@ def local_path(source: Location, cache: Path) -> Path:
 
 
 def locate(source: Location, cache: Path, max_unpacked_bytes: int) -> InputFile:
-    name = source["url"] if isinstance(source, Mapping) else os.fspath(source)
+    name = shareable_url(source["url"]) if isinstance(source, Mapping) else os.fspath(source)
     return InputFile(local_path(source, cache), name, max_unpacked_bytes)
+
+
+def shareable_url(url: str) -> str:
+    """Without the parts that may hold a password or a token, since results get passed on.
+
+    >>> shareable_url("https://me:secret@example.org/a.fasta?token=1")
+    'https://example.org/a.fasta'
+    """
+    parts = urlsplit(url)
+    return parts._replace(netloc=parts.netloc.rpartition("@")[2], query="").geturl()
 
 
 def _where_to_look(missing: Path) -> str:

@@ -71,7 +71,7 @@ def _accepted_codes(evidence: str | Sequence[str]) -> frozenset[str] | None:
         return None
     if evidence == "experimental":
         return EXPERIMENTAL
-    codes = frozenset(map(str.upper, [evidence] if isinstance(evidence, str) else evidence))
+    codes = frozenset(map(str.upper, evidence))
     known = EXPERIMENTAL | OTHER_EVIDENCE
     if unknown := sorted(codes - known):
         advice = suggest(unknown[0], sorted(known))

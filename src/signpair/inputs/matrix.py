@@ -9,7 +9,7 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from signpair.arrays import Floats
+from signpair.arrays import Floats, write_header
 from signpair.files import atomic_write
 from signpair.inputs.fetch import locate
 from signpair.inputs.hits import hit_rows
@@ -88,7 +88,7 @@ def _reordered_rows(matrix: ReadyMatrix, ids: Sequence[str]) -> Iterator[tuple[i
 
 def _write_rows(stream: BinaryIO, size: int, rows: Iterator[tuple[int, Floats]]) -> None:
     """The type is known only at the end. Both have four bytes, so rows can be recast in place."""
-    start = _write_header(stream, INTEGER, size)
+    start = write_header(stream, INTEGER, size)
     whole_rows = []
     for position, row in rows:
         offset = start + position * size * INTEGER.itemsize
@@ -98,18 +98,11 @@ def _write_rows(stream: BinaryIO, size: int, rows: Iterator[tuple[int, Floats]])
         stream.seek(offset)
         stream.write(row.astype(INTEGER if is_whole else REAL).tobytes())
     if len(whole_rows) < size:
-        _write_header(stream, REAL, size)
+        write_header(stream, REAL, size)
         for offset in whole_rows:
             stream.seek(offset)  # which also flushes what is about to be read
             stream.write(np.fromfile(stream.name, INTEGER, size, offset=offset).astype(REAL).data)
     stream.flush()
-
-
-def _write_header(stream: BinaryIO, dtype: np.dtype[Any], size: int) -> int:
-    stream.seek(0)
-    header = {"descr": dtype.str, "fortran_order": False, "shape": (size, size)}
-    np.lib.format.write_array_header_1_0(stream, header)
-    return stream.tell()
 
 
 def _survey(path: Path, size: int) -> tuple[MatrixFacts, int]:

@@ -18,7 +18,7 @@ from typing import IO, Any
 from signpair.errors import InputError
 
 STANDARD_INPUT = "-"
-DEFAULT_MAX_UNPACKED_BYTES = 20 * 10**9
+DEFAULT_MAX_UNPACKED_BYTES = 100 * 10**9
 MAX_LAYERS = 3  # browsers and mail programs pack files that are packed already
 HEAD_BYTES = 1024
 ZIP_MAGIC = b"PK\x03\x04"

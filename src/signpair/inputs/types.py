@@ -23,6 +23,7 @@ class Category:
     labelled: Bools
     positive: Bools
     test: Bools | None = None  # the user's own split; the other labelled proteins train
+    term: str = ""  # its one label, by id if it has one; empty where several are merged
 
 
 @dataclass

@@ -44,14 +44,15 @@ class Ensemble:
         precision: float,
         share: bool = False,
         has_hit: Bools | None = None,
+        settings: Settings = SETTINGS,
     ) -> Self:
         """`out_of_fold` runs over category, then member, then training protein."""
         alone = np.ones(out_of_fold.shape[1], dtype=bool)
-        fits = (_regress(s, y, alone) for s, y in zip(out_of_fold, labels, strict=True))
+        fits = (_regress(s, y, alone, settings) for s, y in zip(out_of_fold, labels, strict=True))
         weights, intercepts, gaps = map(np.array, zip(*fits, strict=True))
         ensemble = cls(weights, intercepts, np.zeros(len(labels)), precision, gaps)
         if share and len(labels) > 1:
-            ensemble = ensemble._shared(out_of_fold, labels)
+            ensemble = ensemble._shared(out_of_fold, labels, settings)
         probabilities = expit(ensemble.log_odds(out_of_fold))
         found = zip(probabilities, labels, ensemble.calls(probabilities, has_hit), strict=True)
         thresholds = [call_threshold(p[able], y[able], precision) for p, y, able in found]
@@ -73,9 +74,9 @@ class Ensemble:
             own = self.sharing.intercepts[:, None] + self.sharing.weights @ own
         return np.asarray(own)
 
-    def _shared(self, out_of_fold: Floats, labels: Bools) -> Self:
+    def _shared(self, out_of_fold: Floats, labels: Bools, settings: Settings) -> Self:
         own, each = self.log_odds(out_of_fold), np.eye(len(labels), dtype=bool)
-        fits = (_regress(own, y, is_own) for y, is_own in zip(labels, each, strict=True))
+        fits = (_regress(own, y, is_own, settings) for y, is_own in zip(labels, each, strict=True))
         weights, intercepts, gaps = map(np.array, zip(*fits, strict=True))
         return replace(self, gaps=np.maximum(gaps, self.gaps), sharing=Sharing(weights, intercepts))
 
@@ -93,7 +94,9 @@ def call_threshold(probabilities: Floats, positive: Bools, precision: float) -> 
     return float(ranked[enough].min(initial=np.inf))
 
 
-def _regress(scores: Floats, positive: Bools, is_own: Bools) -> tuple[Floats, float, float]:
+def _regress(
+    scores: Floats, positive: Bools, is_own: Bools, settings: Settings
+) -> tuple[Floats, float, float]:
     """Weights, intercept and gap. The category's own rows of `scores` get weights of 0 or more."""
     means, spreads, n = scores.mean(axis=1), scores.std(axis=1), len(positive)
     spreads[spreads < 1e-12] = np.inf  # a constant row gets no weight
@@ -102,6 +105,6 @@ def _regress(scores: Floats, positive: Bools, is_own: Bools) -> tuple[Floats, fl
     signs = np.append(is_own, False).astype(np.int8)
     targets = np.where(positive, 1.0, -1.0)
     problem = Problem(np.ascontiguousarray(X), targets, np.ones(n), signs, LAMBDA_N / n, "log_loss")
-    solution = choose_solver("sdca", "log_loss")(problem, SETTINGS)
+    solution = choose_solver("sdca", "log_loss")(problem, SETTINGS.as_strict_as(settings))
     weights = solution.w[:-1] / spreads
     return weights, float(solution.w[-1] * INTERCEPT_SCALE - weights @ means), solution.gap

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from signpair.arrays import Floats
-from signpair.errors import InputError, suggest
+from signpair.errors import InputError
 
 FEATURE_MAPS = ("log", "cosine", "identity")
 
@@ -27,8 +27,6 @@ class FeatureMap:
 
     @classmethod
     def fit_transform(cls, name: str, scores: Floats) -> tuple[Self, Floats]:
-        if name not in FEATURE_MAPS:
-            raise InputError(f"Unknown feature map {name!r}. {suggest(name, FEATURE_MAPS)}")
         values = _start(name, scores)
         means = np.asarray(values.mean(axis=0, dtype=np.float64)).ravel()
         cls(name, means, 1.0)._centre_and_scale(values)

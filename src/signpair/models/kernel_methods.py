@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from signpair.arrays import Bools, Floats, Ints
-from signpair.models.kernels import Machines, learnt_svms
+from signpair.models.kernels import Machines, kernel_logistics, learnt_svms
 from signpair.models.method import Fitted, Options
 from signpair.models.similarities import Similarities
 from signpair.solvers.passes import many_scores
@@ -40,6 +40,11 @@ def fit_machines(
     fits = machines(training.normalized(overwrite=True), labels, options.grid)
     weights, intercepts, gaps = map(np.array, zip(*fits, strict=True))
     return Fitted(KernelMachine(weights, intercepts), gaps)
+
+
+def fit_logistic(training: Similarities, labels: Bools, options: Options) -> Fitted:
+    machines = partial(kernel_logistics, settings=options.settings)
+    return fit_machines(training, labels, options, machines=machines)
 
 
 def fit_learnt(training: Similarities, labels: Bools, options: Options, *, method: str) -> Fitted:

@@ -56,7 +56,9 @@ def kernel_ridges(S: Floats, labels: Bools, grid: Sequence[float]) -> Machines:
             yield Fit(weights.astype(float), float(targets.mean()))
 
 
-def kernel_logistics(S: Floats, labels: Bools, grid: Sequence[float]) -> Machines:
+def kernel_logistics(
+    S: Floats, labels: Bools, grid: Sequence[float], *, settings: Settings = LOGISTIC
+) -> Machines:
     """Logistic regression on features whose products are the denoised similarity, plus 1."""
     values, vectors = _spectrum(S)
     roots, n = np.sqrt(np.maximum(values, 0)), len(S)
@@ -68,7 +70,7 @@ def kernel_logistics(S: Floats, labels: Bools, grid: Sequence[float]) -> Machine
         last = None
         for lambda_n in grid:
             problem = Problem(X, targets, np.ones(n), free, lambda_n / n, "log_loss")
-            last = solve(problem, LOGISTIC, last)
+            last = solve(problem, LOGISTIC.as_strict_as(settings), last)
             weights = vectors @ (last.w[:n] * inverse_roots).astype(values.dtype)
             yield Fit(weights.astype(float), last.w[n], last.gap)
 

@@ -14,8 +14,8 @@ from signpair.solvers.problem import Settings
 class Options:
     features: str
     grid: Sequence[float]  # lambda n, from strong to weak; one NaN for a method that has none
-    solver: str
-    settings: Settings
+    solver: str = "frank_wolfe"
+    settings: Settings = field(default_factory=Settings)
     learning: Learning = field(default_factory=Learning)
 
 

@@ -3,8 +3,8 @@
 from functools import partial
 
 from signpair.models.homology import BestHit, Vote
-from signpair.models.kernel_methods import fit_learnt, fit_machines
-from signpair.models.kernels import REPAIRS, kernel_logistics, kernel_ridges, repaired_svms
+from signpair.models.kernel_methods import fit_learnt, fit_logistic, fit_machines
+from signpair.models.kernels import REPAIRS, kernel_ridges, repaired_svms
 from signpair.models.method import Method
 from signpair.models.svm import fit_svms
 from signpair.solvers.kernel_learning import KERNEL_SETS
@@ -16,6 +16,6 @@ METHODS: dict[str, Method] = {
     "best_hit": BestHit.fit,
     **{r: partial(fit_machines, machines=partial(repaired_svms, repair=r)) for r in REPAIRS},
     "kernel_ridge": partial(fit_machines, machines=kernel_ridges),
-    "kernel_logistic": partial(fit_machines, machines=kernel_logistics),
+    "kernel_logistic": fit_logistic,
     **{method: partial(fit_learnt, method=method) for method in KERNEL_SETS},
 }

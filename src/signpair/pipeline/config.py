@@ -12,7 +12,7 @@ from jsonschema import Draft202012Validator, ValidationError
 
 from signpair.bundle import SCHEMA
 from signpair.errors import InputError, suggest
-from signpair.sources import ALIGNERS, IMPORTED, OPTIONS, kind_of, sources_of
+from signpair.sources import ALIGNERS, IMPORTED, KEYS_OF_KIND, kind_of, sources_of
 from signpair.variants import ALL
 
 _TYPE_WORDS = {
@@ -142,11 +142,11 @@ def _source_conflicts(place: str, dataset: Mapping[str, Any]) -> Iterator[str]:
 
 def _source_fault(source: Mapping[str, Any]) -> str | None:
     kind = kind_of(source)
-    if not (source.keys() & OPTIONS.keys() or kind in ALIGNERS):
-        return f"add one of the keys {', '.join(OPTIONS)}."
-    if strays := sorted(source.keys() - {"name", kind, *OPTIONS.get(kind, ())}):
+    if not (source.keys() & KEYS_OF_KIND.keys() or kind in ALIGNERS):
+        return f"add one of the keys {', '.join(KEYS_OF_KIND)}."
+    if strays := sorted(source.keys() - {"name", kind, *KEYS_OF_KIND.get(kind, ())}):
         return f"`{strays[0]}` does not go with {kind}. Remove it, or make it a source of its own."
-    if kind in OPTIONS and slug(source["name"]).casefold().split(".")[0] in (*ALIGNERS, ALL):
+    if kind in KEYS_OF_KIND and slug(source["name"]).casefold().split(".")[0] in (*ALIGNERS, ALL):
         return "this name is reserved. Choose another."
     return None
 

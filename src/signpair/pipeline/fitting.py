@@ -5,19 +5,21 @@ A fit file holds a list with an Outcome for each cohort, or None where a cohort 
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from signpair.arrays import Ints
+from signpair.evaluation import FINAL
 from signpair.evaluation.cohorts import Cohort, form_cohorts
 from signpair.evaluation.families import find_families
 from signpair.evaluation.protocol import Outcome, hits_out_of_fold, run_ensemble, run_method
 from signpair.evaluation.source import ScoreMatrix, SideBySide, Source, VectorMatrix
-from signpair.evaluation.splits import FINAL
 from signpair.files import StrPath
 from signpair.inputs.log import InputLog
+from signpair.models.ensemble import Ensemble
 from signpair.models.method import Options
 from signpair.models.methods import METHODS
 from signpair.pipeline import store
@@ -26,7 +28,7 @@ from signpair.similarity.scoring import Scoring
 from signpair.similarity.statistics import BIT_SCORES, KarlinAltschul, karlin_altschul
 from signpair.solvers.kernel_learning import Learning
 from signpair.solvers.problem import Settings
-from signpair.sources import ALIGNED
+from signpair.sources import SMITH_WATERMAN
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,7 @@ class Design:
         """`kinds` are by file name."""
         if (kind := kinds[Path(path).stem]) == "embeddings":
             return VectorMatrix(path)
-        statistics = {ALIGNED: self.statistics, "hits": BIT_SCORES}.get(kind)
+        statistics = {SMITH_WATERMAN: self.statistics, "hits": BIT_SCORES}.get(kind)
         return ScoreMatrix.open(path, self.lengths, statistics)
 
     def searched(self, paths: Sequence[StrPath], kinds: Mapping[str, str]) -> Source | None:
@@ -86,12 +88,7 @@ def fit(
     design: Design = store.load(design_path)
     sources = [design.source(path, task["kinds"]) for path in matrix_paths]
     source = sources[0] if len(sources) == 1 else SideBySide(sources)
-    solver = task["solver"]
-    settings = Settings(solver["tol"], solver["max_iter"], task["seed"])
-    learning = Learning(**task["learning"])
-    options = Options(
-        task["features"], task["grid"] or [np.nan], solver["name"], settings, learning
-    )
+    options = _options(task)
 
     def run(cohort: Cohort) -> Outcome:
         split = cohort.splits[repeat]
@@ -112,12 +109,21 @@ def combine(
 ) -> None:
     design: Design = store.load(design_path)
     searched = design.searched(searched_paths, task["kinds"])
+    settings = Settings(task["solver"]["tol"], task["solver"]["max_iter"])
 
     def run(cohort: Cohort, members: Sequence[Outcome]) -> Outcome:
         split = cohort.splits[repeat]
         has_hit = hits_out_of_fold(searched, split) if searched else None
-        labels = cohort.labels(split.train)
-        return run_ensemble(members, labels, **task["prediction"], has_hit=has_hit)
+        stack = partial(Ensemble.fit, **task["prediction"], has_hit=has_hit, settings=settings)
+        return run_ensemble(members, cohort.labels(split.train), stack)
 
     fits = zip(design.cohorts, *map(store.load, member_paths), strict=True)
     store.save([run(c, members) if repeat in c.splits else None for c, *members in fits], fit_path)
+
+
+def _options(task: Mapping[str, Any]) -> Options:
+    grid, learning = task["grid"] or [np.nan], Learning(**task["learning"])
+    if not (solver := task["solver"]):
+        return Options(task["features"], grid, learning=learning)
+    settings = Settings(solver["tol"], solver["max_iter"], task["seed"])
+    return Options(task["features"], grid, solver["name"], settings)

@@ -1,10 +1,7 @@
 """The last checks before alignment, and the plan from which the rules derive their jobs."""
 
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any
-
-import numpy as np
 
 from signpair.errors import InputError
 from signpair.evaluation.cohorts import form_cohorts
@@ -17,7 +14,7 @@ from signpair.pipeline.alignment import alignment_key
 from signpair.pipeline.job import tell_concerns
 from signpair.pipeline.limits import Size, excess_for_learning
 from signpair.pipeline.plan_file import Plan, save_plan
-from signpair.pipeline.reading import Inputs, SourceFacts, max_unpacked_bytes
+from signpair.pipeline.reading import Inputs, SourceFacts, file_options
 from signpair.similarity.blocks import plan_blocks
 from signpair.similarity.engines import choose_engine
 from signpair.similarity.scoring import Scoring
@@ -47,18 +44,21 @@ def write_plan(
     size = _size(inputs, config["evaluation"])
     if fault := excess_for_learning(size, variants, config["limits"]):
         raise InputError(f"Dataset {spec['name']!r} {fault}")
+    by_family = config["evaluation"]["split"] == "homology"
+    if not by_family:
+        _try_random_splits(inputs, config["evaluation"])
     plan = Plan(
         size,
         traits,
         variants,
         members,
         _repeats(inputs, config["evaluation"]),
-        _family_source(inputs, traits, config["evaluation"]),
+        _family_source(traits) if by_family else None,
         {name: alignment_key(inputs.proteins.sequences or [], s) for name, s in scorings.items()},
         plan_blocks(inputs.lengths) if scorings else [],
         max((source.model_bytes for source in facts), default=0),
     )
-    store.save(_read_queries(spec, config["limits"], Path(task["downloads"])), account_path)
+    store.save(_read_queries(task), account_path)
     save_plan(plan, path)
 
 
@@ -83,14 +83,14 @@ def _repeats(inputs: Inputs, evaluation: Mapping[str, Any]) -> int:
     return int(evaluation["repeats"]) if drawn else 1
 
 
-def _family_source(
-    inputs: Inputs, traits: Mapping[str, Traits], evaluation: Mapping[str, Any]
-) -> str | None:
-    """The source that defines homology, if the split needs one. A random split is tried now."""
-    if evaluation["split"] == "random":
-        form_cohorts(inputs.categories, evaluation, np.asarray, log := InputLog())
-        tell_concerns(log)
-        return None
+def _try_random_splits(inputs: Inputs, evaluation: Mapping[str, Any]) -> None:
+    """Name the categories that will be skipped now, before the alignment."""
+    form_cohorts(inputs.categories, evaluation, lambda proteins: proteins, log := InputLog())
+    tell_concerns(log)
+
+
+def _family_source(traits: Mapping[str, Traits]) -> str:
+    """The source that defines homology."""
     candidates = [name for name, t in traits.items() if t.self_scores and t.kind != "embeddings"]
     if not candidates:
         raise InputError(
@@ -100,10 +100,10 @@ def _family_source(
     return min(candidates, key=lambda name: not traits[name].evalues)
 
 
-def _read_queries(spec: Mapping[str, Any], limits: Mapping[str, float], cache: Path) -> InputLog:
-    log = InputLog()
+def _read_queries(task: Mapping[str, Any]) -> InputLog:
+    spec, log = task["spec"], InputLog()
     for query in spec["queries"]:
-        file = locate(query, cache, max_unpacked_bytes(limits))
+        file = locate(query, **file_options(task))
         records = stream_fasta(file, log, translate=spec.get("translate", False))
         log.add(file, "read", "queries", sum(1 for _ in records))
     return log

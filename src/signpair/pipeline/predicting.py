@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from signpair.files import StrPath
-from signpair.inputs.fetch import local_path
-from signpair.inputs.log import InputLog
+from signpair.inputs.fetch import locate
 from signpair.pipeline import store
 from signpair.pipeline.fitting import Design
+from signpair.pipeline.reading import file_options
 from signpair.prediction.annotate import write_predictions
 from signpair.prediction.model import Alignment, Embeddings, ReadyScores, SourceKind, build_model
 from signpair.prediction.model_file import load_model, save_model
@@ -67,9 +67,8 @@ def annotate(
         load_model(paths["model"]),
         sources,
         store.load(paths["inputs"]).proteins,
-        [local_path(query, Path(task["downloads"])) for query in task["queries"]],
+        [locate(query, **file_options(task)) for query in task["queries"]],
         Path(paths["predictions"]),
-        InputLog(),  # planning has accounted for the queries
         engine=task["engine"],
         threads=threads,
         translate=task["translate"],

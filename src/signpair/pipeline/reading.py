@@ -46,7 +46,7 @@ class SourceFacts:
 def read_inputs(task: Mapping[str, Any], inputs_path: StrPath, ids_path: StrPath) -> None:
     spec, folds, log = task["spec"], task["folds"], InputLog()
     least = max(spec.get("min_positives", 0), least_of_each_class(folds))
-    proteins, categories = read_dataset(spec, log, min_positives=least, **_file_options(task))
+    proteins, categories = read_dataset(spec, log, min_positives=least, **file_options(task))
     inputs = Inputs(proteins, large_enough(categories, folds, log), log)
     lengths = dict(zip(proteins.ids, inputs.lengths.tolist(), strict=True))
     if fault := excess(lengths, task["limits"]):
@@ -62,16 +62,12 @@ def import_matrix(
 ) -> None:
     log, ids = InputLog(), Path(ids_path).read_text(encoding="utf-8").split("\n")[:-1]
     source, kind = task["source"], kind_of(task["source"])
-    facts = IMPORTERS[kind](source, ids, Path(matrix_path), log, **_file_options(task))
+    facts = IMPORTERS[kind](source, ids, Path(matrix_path), log, **file_options(task))
     traits = Traits(kind, not facts.has_negatives, facts.has_positive_diagonal, kind == "hits")
     store.save(SourceFacts(source["name"], traits, log), facts_path)
     tell_concerns(log)
 
 
-def max_unpacked_bytes(limits: Mapping[str, float]) -> int:
-    return int(limits["unpacked_gb"] * 1e9)
-
-
-def _file_options(task: Mapping[str, Any]) -> dict[str, Any]:
-    limit = max_unpacked_bytes(task["limits"])
+def file_options(task: Mapping[str, Any]) -> dict[str, Any]:
+    limit = int(task["limits"]["unpacked_gb"] * 1e9)
     return {"cache": Path(task["downloads"]), "max_unpacked_bytes": limit}

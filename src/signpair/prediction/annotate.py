@@ -15,6 +15,7 @@ from signpair.evaluation.source import Source
 from signpair.files import atomic_write
 from signpair.inputs.fasta import Record, stream_fasta
 from signpair.inputs.log import InputLog
+from signpair.inputs.text import InputFile
 from signpair.inputs.types import Proteins
 from signpair.prediction.evidence import Prediction, predict, unscored
 from signpair.prediction.formats import tsv_lines
@@ -30,9 +31,8 @@ def write_predictions(
     model: Model,
     sources: Mapping[str, Source],
     proteins: Proteins,
-    queries: Sequence[Path],
+    queries: Sequence[InputFile],
     path: Path,
-    log: InputLog,
     *,
     engine: str,
     threads: int,
@@ -41,6 +41,7 @@ def write_predictions(
     """The dataset's proteins wherever they are not labelled, then every record of `queries`."""
     tasks: Iterable[Task] = _unlabelled_tasks(model, sources, proteins)
     if queries:
+        log = InputLog()  # dropped: planning has accounted for the queries
         files = (stream_fasta(query, log, translate=translate) for query in queries)
         tasks = chain(tasks, query_tasks(model, chain.from_iterable(files), engine))
     with atomic_write(path) as stream:

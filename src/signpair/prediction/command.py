@@ -1,7 +1,7 @@
 """What `signpair predict` does."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from itertools import chain
@@ -14,30 +14,32 @@ from signpair.files import atomic_write
 from signpair.inputs.fasta import stream_fasta
 from signpair.inputs.log import InputLog
 from signpair.prediction.annotate import query_tasks, run_tasks
-from signpair.prediction.evidence import Prediction
 from signpair.prediction.formats import cafa_lines, is_term, tsv_lines
 from signpair.prediction.model import Embeddings, Model
 from signpair.prediction.model_file import load_model
 
 STANDARD_OUTPUT = Path("-")
-FORMATS: dict[str, Callable[[Iterable[Prediction]], Iterator[str]]] = {
-    "tsv": tsv_lines,
-    "cafa": cafa_lines,
-}
 
 
 def predict_file(
-    model_path: Path, fasta: Path, output: Path, form: str, threads: int, folders: Sequence[str]
+    model_path: Path,
+    fasta: Path,
+    output: Path,
+    *,
+    form: str,
+    threads: int,
+    folders: Sequence[str],
+    translate: bool,
 ) -> None:
     model, log = _with_language_models(load_model(model_path), folders), InputLog()
     _protect_inputs(output, [model_path, fasta])
-    if form == "cafa":
-        _check_terms(model, model_path, log)
-    records = stream_fasta(fasta, log)
+    terms = _terms(model, model_path, log) if form == "cafa" else None
+    records = stream_fasta(fasta, log, translate=translate)
     first = next(records)  # so that the wrong file fails before there is any output
-    tasks = query_tasks(model, chain([first], records), "auto")
+    predictions = run_tasks(query_tasks(model, chain([first], records), "auto"), threads)
+    lines = cafa_lines(predictions, terms) if terms else tsv_lines(predictions)
     with _opened(output) as stream:
-        stream.writelines(map(str.encode, FORMATS[form](run_tasks(tasks, threads))))
+        stream.writelines(map(str.encode, lines))
         stream.flush()
     _report(log)
 
@@ -63,14 +65,17 @@ def _protect_inputs(output: Path, inputs: Iterable[Path]) -> None:
         raise InputError(f"{output} is an input and would be overwritten. Give -o another name.")
 
 
-def _check_terms(model: Model, path: Path, log: InputLog) -> None:
-    others = [target.key for target in model.targets if not is_term(target.key)]
-    if len(others) == len(model.targets):
+def _terms(model: Model, path: Path, log: InputLog) -> dict[str, str]:
+    """The ontology term of each category that is one."""
+    terms = {target.key: target.term for target in model.targets if is_term(target.term)}
+    others = [target.key for target in model.targets if target.key not in terms]
+    if not terms:
         raise InputError(
             f"{path}: CAFA format needs ontology terms such as GO:0007049, but the categories have "
             f"names such as {others[0]!r}. Use --format tsv."
         )
     log.add(path, "skipped", "categories that are not ontology terms", len(others), others)
+    return terms
 
 
 def _opened(output: Path) -> AbstractContextManager[BinaryIO]:

@@ -1,7 +1,7 @@
 """Predictions as lines of text."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import fields
 
 from signpair.prediction.evidence import Prediction, Witness
@@ -19,20 +19,20 @@ def tsv_lines(predictions: Iterable[Prediction]) -> Iterator[str]:
         yield line(row[column] for column in COLUMNS)
 
 
-def cafa_lines(predictions: Iterable[Prediction]) -> Iterator[str]:
-    """Protein, term and score. CAFA's scores lie in (0, 1] and have three decimals."""
+def cafa_lines(predictions: Iterable[Prediction], terms: Mapping[str, str]) -> Iterator[str]:
+    """Protein, term and score. `terms` are by category. CAFA's scores lie in (0, 1]."""
     for prediction in predictions:
         score = round(prediction.probability or 0, 3)
-        if score and is_term(prediction.category):
-            yield f"{prediction.protein}\t{prediction.category}\t{score:.3f}\n"
+        if score and prediction.category in terms:
+            yield f"{prediction.protein}\t{terms[prediction.category]}\t{score:.3f}\n"
 
 
-def is_term(category: str) -> bool:
+def is_term(label: str) -> bool:
     """
     >>> is_term("GO:0007049"), is_term("protein fate")
     (True, False)
     """
-    return bool(_TERM.fullmatch(category))
+    return bool(_TERM.fullmatch(label))
 
 
 def _described(witness: Witness) -> str:

@@ -2,23 +2,21 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
 from signpair.arrays import Bools, Floats, Ints
 from signpair.embeddings.recipe import Recipe
+from signpair.evaluation import FINAL
 from signpair.evaluation.cohorts import Cohort
-from signpair.evaluation.splits import FINAL
+from signpair.evaluation.protocol import Outcome
 from signpair.inputs.types import Proteins
 from signpair.models.ensemble import Ensemble
 from signpair.models.method import Explainable
 from signpair.similarity.scoring import Scoring
 from signpair.similarity.statistics import KarlinAltschul
 from signpair.variants import Variant
-
-if TYPE_CHECKING:  # it loads scikit-learn, which predicting does not need
-    from signpair.evaluation.protocol import Outcome
 
 
 @dataclass(frozen=True)
@@ -51,6 +49,7 @@ class Member(NamedTuple):
 class Target(NamedTuple):
     key: str
     name: str
+    term: str
 
 
 @dataclass(frozen=True)
@@ -80,8 +79,8 @@ class Model:
 def build_model(
     proteins: Proteins,
     cohorts: Sequence[Cohort],
-    members: Mapping[Variant, Sequence["Outcome"]],
-    ensembles: Sequence["Outcome"],
+    members: Mapping[Variant, Sequence[Outcome]],
+    ensembles: Sequence[Outcome],
     sources: Mapping[str, SourceKind],
     settings: Mapping[str, Any],
 ) -> Model:
@@ -100,12 +99,12 @@ def build_model(
 
 
 def _panel(
-    cohort: Cohort, kept: Ints, members: Mapping[Variant, "Outcome"], stacked: "Outcome"
+    cohort: Cohort, kept: Ints, members: Mapping[Variant, Outcome], stacked: Outcome
 ) -> Panel:
     train = cohort.splits[FINAL].train
     assert stacked.ensemble is not None
     return Panel(
-        [Target(category.key, category.name) for category in cohort.categories],
+        [Target(category.key, category.name, category.term) for category in cohort.categories],
         np.searchsorted(kept, train),
         cohort.labels(train),
         [Member(variant.source, cast(Explainable, fit.scorer)) for variant, fit in members.items()],

@@ -195,7 +195,7 @@ def _read_source(archive: zipfile.ZipFile, source: Json, proteins: int) -> Sourc
 
 
 def _read_panel(archive: zipfile.ZipFile, panel: Json) -> Panel:
-    targets = [Target(category["key"], category["name"]) for category in panel["categories"]]
+    targets = [Target(c["key"], c["name"], c.get("term", c["key"])) for c in panel["categories"]]
     training = _read_array(archive, panel["training"], (-1,))
     labels = _read_array(archive, panel["labels"], (len(targets), len(training)))
     members = [_read_member(archive, member, labels) for member in panel["members"]]

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from contextlib import suppress
 from importlib.metadata import PackageNotFoundError, version
 from typing import Any
-from urllib.parse import urlsplit
 
 import yaml
 
 from signpair import __version__
+from signpair.inputs.fetch import shareable_url
 
 PACKAGES = (
     *("snakemake", "parasail", "pyopal", "biopython", "numpy"),
@@ -30,16 +30,9 @@ def settings_as_yaml(settings: Mapping[str, Any]) -> str:
 
 
 def _shareable(value: object, key: str = "") -> object:
-    """Plain containers, and URLs without the parts that may hold a password or a token.
-
-    >>> _shareable({"url": "https://me:secret@example.org/a.fasta?token=1"})
-    {'url': 'https://example.org/a.fasta'}
-    """
+    """Plain containers, and addresses that are safe to show."""
     if isinstance(value, Mapping):
         return {name: _shareable(item, name) for name, item in value.items()}
     if isinstance(value, list | tuple):
         return [_shareable(item) for item in value]
-    if key == "url":
-        url = urlsplit(str(value))
-        return url._replace(netloc=url.netloc.rpartition("@")[2], query="").geturl()
-    return value
+    return shareable_url(str(value)) if key == "url" else value

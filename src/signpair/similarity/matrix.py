@@ -1,12 +1,11 @@
 """The square score matrix on disk: written and read a stripe at a time, in flat memory."""
 
 from collections.abc import Mapping
-from typing import Any, BinaryIO
+from typing import Any
 
 import numpy as np
-from numpy.lib import format as npy
 
-from signpair.arrays import Floats, Ints
+from signpair.arrays import Floats, Ints, write_header
 from signpair.files import StrPath, atomic_write
 from signpair.similarity.blocks import longest_first
 
@@ -23,7 +22,7 @@ def merge_blocks(blocks: Mapping[tuple[int, int], StrPath], lengths: Ints, path:
     order = longest_first(lengths)
     ranks = np.argsort(order)
     with atomic_write(path) as stream:
-        origin = _write_header(stream, len(order))
+        origin = write_header(stream, np.dtype(np.int32), len(order))
         for stripe in stripes(len(order), len(order)):
             rows = _ranked_rows(blocks, stripe, len(order)).take(ranks, axis=1)
             for index, row in zip(order[stripe], rows, strict=True):
@@ -54,12 +53,6 @@ def stripes(rows: int, width: int) -> list[slice]:
 
 def _smallest_type(low: int, high: int) -> np.dtype[Any]:
     return np.min_scalar_type(high if low >= 0 else min(low, -high - 1))
-
-
-def _write_header(stream: BinaryIO, size: int) -> int:
-    header = {"descr": np.dtype(np.int32).str, "fortran_order": False, "shape": (size, size)}
-    npy.write_array_header_1_0(stream, header)
-    return stream.tell()
 
 
 def _ranked_rows(blocks: Mapping[tuple[int, int], StrPath], stripe: slice, size: int) -> Ints:

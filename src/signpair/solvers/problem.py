@@ -10,7 +10,7 @@ Under a multiclass loss the targets are class numbers from 0, `signs` and w have
 class, and each a_i has an entry for each class.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -59,6 +59,11 @@ class Settings:
     max_iter: int = 1000
     seed: int = 0
     batch_size: int = 10  # of Pegasos
+
+    def as_strict_as(self, other: "Settings") -> "Settings":
+        return replace(
+            self, tol=min(self.tol, other.tol), max_iter=max(self.max_iter, other.max_iter)
+        )
 
 
 def project(v: Floats, signs: Ints) -> Floats:
