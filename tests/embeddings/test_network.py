@@ -1,6 +1,7 @@
 """With the real ESM-2 8M model, which the first run downloads."""
 
 import shutil
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -95,5 +96,11 @@ def test_other_or_damaged_models_are_explained(folder):
         recipe.checkpoint()
     with pytest.raises(InputError, match=r"damaged .*layer.5.* is missing"):
         Network(find_checkpoint(str(folder)))
-    with pytest.raises(InputError, match="is no folder, and could not be fetched"):
+    with pytest.raises(InputError, match="typo is no folder"):
         find_checkpoint(str(folder / "typo"))
+
+
+def test_a_failed_download_is_explained(monkeypatch):
+    monkeypatch.setattr("huggingface_hub.snapshot_download", Mock(side_effect=OSError("offline")))
+    with pytest.raises(InputError, match=r"could not be fetched from Hugging Face \(offline\)"):
+        find_checkpoint(NAME)

@@ -185,9 +185,10 @@ def test_sure_calls_on_homologues_do_not_pay_for_guesses_on_the_rest():
         ensemble = Ensemble.fit(scores, labels, 0.7, has_hit=known)
         return ensemble.calls(expit(ensemble.log_odds(scores)), known)
 
-    assert labels[calls(None) & ~has_hit].mean() < 0.45
+    assert labels[calls(has_hit | True) & ~has_hit].mean() < 0.45
     assert labels[calls(has_hit) & ~has_hit].mean() > 0.7
     assert labels[calls(has_hit)].mean() == pytest.approx(0.7, abs=0.01)
+    assert labels[calls(None) & ~has_hit].mean() > 0.7
 
 
 def test_nothing_is_called_if_no_protein_has_a_homologue_or_a_high_probability():

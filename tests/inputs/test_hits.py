@@ -68,6 +68,7 @@ def test_the_account_has_what_was_skipped_and_made_up_for(tmp_path):
         (SHORT, "line 1: has 4 columns.*`score_column`"),
         (USUAL[:-12], "line 7: column 12 is '', not a bit score"),
         (USUAL.replace("30.5", "nan"), "line 2: column 12 is 'nan'"),
+        (USUAL.replace("\t1e-05", "").replace("\n", "\t1e-05\n"), "look like E-values"),
         (FIELDS.format("score") + SHORT, "line 2: the fields have no bit score"),
         (USUAL.replace("\t", ";").replace("200", "1.200"), "line 1: .*decimals or thousands"),
         (USUAL.replace("\tP", "\tQ"), "no hit between two of the proteins"),

@@ -144,3 +144,10 @@ def test_the_proteins_are_those_that_every_source_has(read, write, logged):
     proteins, _ = read("P1\ta\nP3\tb\n", ids=ids, sources=[{"name": "mine", "matrix": matrix}])
     assert (proteins.ids, proteins.sequences) == (["sp|P1|A", "sp|P3|C"], ["MKV", "MKV"])
     assert logged("matrix lacks") == logged("rows of the matrix that") == 1
+
+
+def test_distances_get_a_warning(copy, save, write, logged):
+    copy(write(SQUARE))
+    assert not logged("distances")
+    copy(save(1 - np.eye(2)), ids=write("P1\nP2\n", "ids.txt"))
+    assert logged("distances") == 1

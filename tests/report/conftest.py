@@ -38,6 +38,7 @@ class Run:
     )
     sources: tuple = ("smith_waterman",)
     splits: int = 4
+    split: str = "random"
     path: tuple = (-0.2, 0, -0.1)  # added to the AUC along the grid
     gap: float = 1e-4
     auc_with_hit: float = 0.95
@@ -57,7 +58,7 @@ class Run:
         settings = {
             "datasets": [{"name": self.dataset}],
             "solver": {"name": "frank_wolfe", "tol": TOL},
-            "evaluation": {"folds": 5},
+            "evaluation": {"folds": 5, "split": self.split},
             "prediction": {"precision": 0.7},
         }
         write_report(self.folder, settings, self.descriptions)

@@ -49,6 +49,18 @@ def test_the_findings_claim_no_more_than_the_numbers(run, aucs, expected):
     assert expected in run.report().text("findings")
 
 
+def test_many_sources_do_not_bury_the_result(run):
+    run.sources, run.split = ("a", "b", "c"), "homology"
+    run.aucs |= {"sign_constrained": (0.8, 0.704), "ensemble": (0.6, 0.7)}
+    page = run.report()
+    assert page.text("findings").endswith(
+        "shared the highest mean AUC, 0.752. The ensemble, which makes the predictions, had 0.650."
+        " Over 3 pairs of source and feature map, the sign constraints changed mean AUC by +0.052"
+        " to +0.052. There were no unlabelled proteins or queries to annotate."
+    )
+    assert "test proteins, with similar proteins kept on one side" in page.source
+
+
 def test_the_best_is_bold_and_its_equals_are_underlined(run):
     page = run.report()
     clear, close = page.cells("table-1-1")
@@ -56,7 +68,7 @@ def test_the_best_is_bold_and_its_equals_are_underlined(run):
     assert close[:2] == ["<u>0.700 (0.000)</u>", "<b>0.705 (0.008)</b>"]
     assert close[3:] == ["0.308", "0.308", "0.622", "0.622"]
     beside_the_ensemble = page.cells("side-by-side")[1]
-    assert beside_the_ensemble[1:] == ["0.700 (0.000)", "0.705 (0.008)", "<b>0.800 (0.000)</b>"]
+    assert beside_the_ensemble[1:] == ["<b>0.800 (0.000)</b>", "0.700 (0.000)", "0.705 (0.008)"]
     _, conventional, _, constrained = page.cells("table-2-1")
     assert conventional == ["0.500 (0.000)", "<u>0.700 (0.000)</u>", "0.600 (0.000)"]
     assert constrained == ["0.505 (0.008)", "<b>0.705 (0.008)</b>", "0.605 (0.008)"]
@@ -137,7 +149,7 @@ def test_names_are_text_everywhere(run):
     run.predictions = [Prediction("</script>", "=1", names[1], 0.5)]
     page = run.report()
     assert f"{names[0]} 1.10" in page.text("table-1-2")
-    assert "With log features, ../<i>, the sign" in page.text("findings")
+    assert "With log features of ../<i>, the sign" in page.text("findings")
     assert "<i>" not in page.source
     assert page.source.count("<script") == page.source.count("</script") == 3
     data = json.loads(page.markup("prediction-data"))

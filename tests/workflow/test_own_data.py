@@ -66,6 +66,13 @@ def test_odd_names_a_second_source_and_a_homology_split(project):
     assert "<script>alert" not in (project.folder / f"results/{folder}/report.html").read_text()
 
 
+def test_families_that_chain_together_are_explained(project):
+    project.config["evaluation"] |= {"split": "homology", "homology_threshold": 0.01}
+    output = project.fail("tables")
+    assert "smith_waterman joins in one family; a higher threshold would part them (90)" in output
+    assert "Raise `evaluation.homology_threshold`" in output
+
+
 def test_an_own_split_and_a_fit_that_misses_its_tolerance(project):
     sides = (f"{name}\t{'test' if i % 3 else 'train'}\n" for i, name in enumerate(IDS))
     (project.folder / "split.tsv").write_text("".join(sides))

@@ -18,13 +18,15 @@ def predict(project):
     return subprocess.run(command, capture_output=True, **options)
 
 
-def test_an_added_global_alignment_keeps_the_old_fits_and_travels_in_the_model(project):
+def test_an_added_alignment_keeps_the_old_fits_and_travels_in_the_model(project):
     project.write_fasta("queries.fasta", SEQUENCES[:UNLABELLED])
     project.config |= {"features": ["cosine"], "prediction": {"share": True}}
+    project.dataset["sources"] = ["needleman_wunsch"]
     project.run("tables")
-    project.dataset["sources"] = ["smith_waterman", "needleman_wunsch"]
+    project.dataset["sources"].insert(0, "smith_waterman")
+    project.config["limits"] = {"kernel_learning": 2000}
     jobs = project.run("tables")
-    assert (jobs["align"], jobs["fit"]) == (1, 1)
+    assert (jobs["read_inputs"], jobs["split"], jobs["align"], jobs["fit"]) == (0, 0, 1, 1)
 
     project.run()
     aligner = PairwiseAligner(scoring="blastp", mode="global")
@@ -59,6 +61,15 @@ def test_search_hits_and_every_kernel_method(project):
     assert "EMKL" in page
     assert '<section id="regularisation">' in page
     assert "'blast' was read from a file" in predict(project).stderr
+
+
+def test_kernel_learning_names_the_source_that_it_leaves_out(project):
+    np.save(project.folder / "scores.npy", 1 - np.eye(len(SEQUENCES)))
+    (project.folder / "ids.txt").write_text("\n".join(toy.IDS))
+    project.dataset["sources"] = ["smith_waterman", {"name": "hollow", "matrix": "scores.npy"}]
+    project.config["methods"] = ["rekl"]
+    output = project.start("results/.work/toy/plan.json").communicate()[0]
+    assert "kernel learning leaves out (1, such as hollow)" in output
 
 
 def test_a_language_model_without_the_extra_is_explained_before_alignment(project, monkeypatch):

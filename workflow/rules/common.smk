@@ -9,7 +9,7 @@ from signpair.evaluation import FINAL
 from signpair.inputs import FILE_KEYS
 from signpair.pipeline.config import check_config, slug
 from signpair.pipeline.plan_file import read_plan
-from signpair.sources import ALIGNERS, IMPORTED, SMITH_WATERMAN, kind_of, sources_of
+from signpair.sources import ALIGNERS, IMPORTED, kind_of, sources_of
 from signpair.variants import ALL, ENSEMBLE
 
 try:

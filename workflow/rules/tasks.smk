@@ -9,8 +9,8 @@ def reading_task(wildcards):
     dataset = DATASETS[wildcards.dataset]
     return {
         "spec": dataset | {"queries": [], "sources": sources_of(dataset, "matrix")},
-        "folds": SETTINGS["evaluation"]["folds"],
-        "limits": SETTINGS["limits"],
+        "folds": EVALUATION["folds"],
+        "limits": SETTINGS["limits"] | {"kernel_learning": None},
         "downloads": DOWNLOADS,
         "files": file_stamps(dataset_files(wildcards)),
         "code": code_digest("inputs"),
@@ -41,9 +41,10 @@ def planning_task(wildcards):
 
 
 def split_task(wildcards):
+    """It has the scoring wherever Smith-Waterman could be added, so that this refits nothing."""
     return {
         "evaluation": EVALUATION | {"lambda_n": None},
-        "scoring": SCORING if SMITH_WATERMAN in sources(wildcards) else None,
+        "scoring": SCORING if "sequences" in DATASETS[wildcards.dataset] else None,
         "code": code_digest("fits"),
     }
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib.util import find_spec
@@ -30,8 +31,13 @@ def find_checkpoint(name: str) -> Checkpoint:
         )
     if (folder := Path(name).expanduser()).is_dir():
         name = str(folder := folder.resolve())
-    else:
+    elif re.fullmatch(r"\w[\w.-]*/[\w.-]+", name):
         folder = _download(name)
+    else:
+        raise InputError(
+            f"{name} is no folder. Check the path, or give a name on Hugging Face, such as "
+            "facebook/esm2_t6_8M_UR50D."
+        )
     if lacking := _lacking(folder):
         raise InputError(f"{name} has no {lacking[0]}. Give an ESM-2 model in Hugging Face format.")
     weights = sorted(folder.glob("model*.safetensors"))

@@ -14,6 +14,9 @@ from signpair.evaluation.splits import Split, draw_split
 from signpair.inputs.log import InputLog
 from signpair.inputs.types import Category
 
+REMEDY = "Choose broader `categories`, or lower `evaluation.folds`."
+FAMILY_REMEDY = "Raise `evaluation.homology_threshold`, or choose broader `categories`."
+
 
 @dataclass(frozen=True)
 class Cohort:
@@ -31,7 +34,7 @@ def least_of_each_class(folds: int) -> int:
 
 def large_enough(categories: Sequence[Category], folds: int, log: InputLog) -> list[Category]:
     least = least_of_each_class(folds)
-    return _keep(categories, lambda category: _too_few(category, least), log)
+    return _keep(categories, lambda category: _too_few(category, least), log, REMEDY)
 
 
 def form_cohorts(
@@ -46,7 +49,8 @@ def form_cohorts(
         if _roles(category) not in splits:
             splits[_roles(category)] = _draw_splits(category, evaluation, families)
     cohorts = defaultdict(list)
-    for category in _keep(categories, lambda c: _one_sided(c, splits[_roles(c)]), log):
+    remedy = FAMILY_REMEDY if evaluation.get("split") == "homology" else REMEDY
+    for category in _keep(categories, lambda c: _one_sided(c, splits[_roles(c)]), log, remedy):
         cohorts[_roles(category)].append(category)
     return [Cohort(members, splits[roles]) for roles, members in cohorts.items()]
 
@@ -88,15 +92,15 @@ def _one_sided(category: Category, splits: Mapping[int, Split]) -> str | None:
 
 
 def _keep(
-    categories: Sequence[Category], objection: Callable[[Category], str | None], log: InputLog
+    categories: Sequence[Category],
+    objection: Callable[[Category], str | None],
+    log: InputLog,
+    remedy: str,
 ) -> list[Category]:
     reasons = {category.key: reason for category in categories if (reason := objection(category))}
     for key, reason in reasons.items():
         log.add("categories", "skipped", f"{key}: {reason}", examples=[key])
     if len(reasons) == len(categories):
         listed = "".join(f"\n  {key}: {reason}" for key, reason in list(reasons.items())[:10])
-        raise InputError(
-            f"No category can be evaluated.{listed}\n"
-            "Choose broader `categories`, or lower `evaluation.folds`."
-        )
+        raise InputError(f"No category can be evaluated.{listed}\n{remedy}")
     return [category for category in categories if category.key not in reasons]

@@ -6,6 +6,9 @@ from scipy.sparse.csgraph import connected_components
 
 from signpair.arrays import Ints
 from signpair.evaluation.source import Source
+from signpair.inputs.log import InputLog
+
+CHAINED = 0.25  # the share of all proteins at which one family unbalances the splits
 
 
 def find_families(source: Source, proteins: Ints, threshold: float) -> Ints:
@@ -22,3 +25,12 @@ def find_families(source: Source, proteins: Ints, threshold: float) -> Ints:
     graph = coo_array((np.ones(len(ends[0]), dtype=bool), ends), shape=(len(proteins),) * 2)
     families: Ints = connected_components(graph, directed=False)[1]
     return families
+
+
+def log_families(families: Ints, source: str, log: InputLog) -> None:
+    sizes = np.bincount(families)
+    reason = f"families among {len(families)} proteins; the largest has {sizes.max()}"
+    log.add("homology split", "read", reason, len(sizes))
+    if sizes.max() > CHAINED * len(families):
+        reason = f"proteins that {source} joins in one family; a higher threshold would part them"
+        log.add("homology split", "warning", reason, int(sizes.max()))

@@ -16,6 +16,7 @@ from signpair.inputs.text import InputFile
 
 FEWEST_COLUMNS = 3  # two ids and a score; a narrower row at the top is a title
 USUAL_COLUMNS = 12  # the last of which is the bit score
+MAX_SHARE_TINY = 0.05  # of scores below 1; no search reports such a bit score
 PSI_BLAST_NOTE = "Search has CONVERGED!"
 _BIT_SCORE = re.compile(r"bit[ _-]?score", re.IGNORECASE)
 
@@ -56,6 +57,11 @@ def _read_hits(file: InputFile, index: IdIndex, score_column: int | None, log: I
         bits.append(score)
     if not bits:
         raise file.error("has no hits. Check the search.")
+    if np.mean(np.asarray(bits) < 1) > MAX_SHARE_TINY:
+        raise file.error(
+            "many of its scores are below 1, so they look like E-values, not bit scores. Give the "
+            "number of the bit score's column as `score_column`."
+        )
     joined = join_ids(file, numbers, index, log)
     pairs = np.array([joined.get(name, -1) for name in numbers], np.int32)[ends].reshape(-1, 2)
     known = (pairs >= 0).all(axis=1)

@@ -56,6 +56,9 @@ def copy_matrix(
     log.add(matrix.file, "read", "rows and columns of the matrix", len(ids))
     reason = "pairs whose two scores differ: the matrix is not symmetric, and is used as it is"
     log.add(matrix.file, "warning", reason, unequal_pairs)
+    if _looks_like_distances(target):
+        reason = "the diagonal is lower than the other scores: turn distances into similarities"
+        log.add(matrix.file, "warning", reason)
     return facts
 
 
@@ -103,6 +106,11 @@ def _write_rows(stream: BinaryIO, size: int, rows: Iterator[tuple[int, Floats]])
             stream.seek(offset)  # which also flushes what is about to be read
             stream.write(np.fromfile(stream.name, INTEGER, size, offset=offset).astype(REAL).data)
     stream.flush()
+
+
+def _looks_like_distances(path: Path) -> bool:
+    corner = np.load(path, mmap_mode="r")[:TILE, :TILE]
+    return bool(corner.diagonal().mean(dtype=float) < corner.mean(dtype=float))
 
 
 def _survey(path: Path, size: int) -> tuple[MatrixFacts, int]:

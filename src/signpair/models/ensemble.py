@@ -32,7 +32,7 @@ class Ensemble:
     weights: Floats
     intercepts: Floats
     thresholds: Floats  # the least probability that is a call; infinite if nothing is called
-    floor: float  # what a call must also reach if the protein has no homologue
+    floor: float  # what a call must also reach if the protein has no known homologue
     gaps: Floats
     sharing: Sharing | None = None
 
@@ -62,9 +62,9 @@ class Ensemble:
         """By category and protein. `has_hit` is None where there are no E-values.
 
         Sure calls on homologues let a threshold sink far below the precision, to where composition
-        alone reaches it. So a protein without a homologue must meet the precision by itself.
+        alone reaches it. So a protein without a known homologue must meet the precision by itself.
         """
-        floors = 0 if has_hit is None else np.where(has_hit, 0, self.floor)
+        floors = self.floor if has_hit is None else np.where(has_hit, 0, self.floor)
         return np.asarray(probabilities >= np.maximum(self.thresholds[:, None], floors))
 
     def log_odds(self, scores: Floats) -> Floats:

@@ -95,6 +95,9 @@ def _explain(error: ValidationError) -> str:
             known = error.schema["properties"]  # type: ignore[index]
             unknown = (key for key in value if key not in known)
             return " ".join(f"unknown key {key!r}. {suggest(key, known)}" for key in unknown)
+        case "enum" if "sources" in error.absolute_path:
+            others = "Other sources look like {name: esm, embeddings: facebook/esm2_t6_8M_UR50D}."
+            return f"{value!r} is not an alignment. {suggest(value, rule)} {others}"
         case "enum":
             return f"{value!r} is not a choice here. {suggest(str(value), rule)}"
         case "type":

@@ -21,7 +21,8 @@ def find_model(source: Mapping[str, Any], facts_path: StrPath) -> None:
     checkpoint, log = find_checkpoint(source["embeddings"]), InputLog()
     recipe = Recipe.of(source, checkpoint)
     reason = f"layers of the language model with sha256 {recipe.sha256[:16]}"
-    log.add(source["embeddings"], "read", reason, len(recipe.layers))
+    used = [f"{' and '.join(recipe.pooling)} of layers {' '.join(map(str, recipe.layers))}"]
+    log.add(source["embeddings"], "read", reason, len(recipe.layers), used)
     traits = Traits("embeddings", non_negative=True, self_scores=True, evalues=False)
     store.save(SourceFacts(source["name"], traits, log, recipe, checkpoint.size), facts_path)
 

@@ -14,7 +14,7 @@ import numpy as np
 from signpair.arrays import Ints
 from signpair.evaluation import FINAL
 from signpair.evaluation.cohorts import Cohort, form_cohorts
-from signpair.evaluation.families import find_families
+from signpair.evaluation.families import find_families, log_families
 from signpair.evaluation.protocol import Outcome, hits_out_of_fold, run_ensemble, run_method
 from signpair.evaluation.source import ScoreMatrix, SideBySide, Source, VectorMatrix
 from signpair.files import StrPath
@@ -65,14 +65,14 @@ def draw_splits(
             return proteins
         source = ScoreMatrix.open(matrix_path, inputs.lengths, None)
         found = find_families(source, proteins, evaluation["homology_threshold"])
-        sizes = np.bincount(found)
-        reason = f"families among {len(found)} proteins; the largest has {sizes.max()}"
-        log.add("homology split", "read", reason, len(sizes))
+        log_families(found, Path(matrix_path).stem, log)
         return found
 
-    cohorts = form_cohorts(inputs.categories, evaluation, families, log)
-    if matrix_path:  # planning has already tried a random split
-        tell_concerns(log)
+    try:
+        cohorts = form_cohorts(inputs.categories, evaluation, families, log)
+    finally:
+        if matrix_path:  # planning has already tried a random split
+            tell_concerns(log)
     order = [category.key for category in inputs.categories]
     statistics = task["scoring"] and karlin_altschul(Scoring(**task["scoring"]))
     store.save(Design(cohorts, order, inputs.lengths, statistics, log), design_path)

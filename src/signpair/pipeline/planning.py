@@ -20,7 +20,7 @@ from signpair.similarity.engines import choose_engine
 from signpair.similarity.scoring import Scoring
 from signpair.similarity.statistics import karlin_altschul
 from signpair.sources import ALIGNERS, Traits, sources_of
-from signpair.variants import choose_variants
+from signpair.variants import LEARNING_METHODS, choose_variants
 
 
 def write_plan(
@@ -58,7 +58,10 @@ def write_plan(
         plan_blocks(inputs.lengths) if scorings else [],
         max((source.model_bytes for source in facts), default=0),
     )
-    store.save(_read_queries(task), account_path)
+    log = _read_queries(task)
+    _warn_of_unlearnt_sources(plan, log)
+    tell_concerns(log)
+    store.save(log, account_path)
     save_plan(plan, path)
 
 
@@ -98,6 +101,13 @@ def _family_source(traits: Mapping[str, Traits]) -> str:
             "positive diagonal. Add smith_waterman to `sources`, or use `random`."
         )
     return min(candidates, key=lambda name: not traits[name].evalues)
+
+
+def _warn_of_unlearnt_sources(plan: Plan, log: InputLog) -> None:
+    if any(variant.method in LEARNING_METHODS for variant in plan.variants):
+        unfit = [name for name in plan.sources if name not in plan.having("self_scores")]
+        reason = "sources without a positive diagonal, which kernel learning leaves out"
+        log.add("sources", "warning", reason, len(unfit), unfit)
 
 
 def _read_queries(task: Mapping[str, Any]) -> InputLog:

@@ -1,20 +1,37 @@
 """What the run found, in sentences that go no further than its numbers."""
 
+from itertools import starmap
+
 import pandas as pd
 
 from signpair.report.auc_tables import SIGNIFICANCE
 from signpair.report.predictions import Predictions
-from signpair.report.results import Results, rows, variant_of
-from signpair.report.wording import counted
+from signpair.report.results import Results, rows, select, variant_of
+from signpair.report.wording import counted, signed
+from signpair.variants import ENSEMBLE
+
+MOST_SPELT_OUT = 2  # comparisons of the two SVMs; more would bury the other findings
 
 
 def findings(results: Results, predictions: Predictions) -> list[str]:
-    effects = [
-        _effect_of_signs(results.detail(variants[0]), tests)
+    comparisons = {
+        results.detail(variants[0]): tests
         for key, variants in results.svms.items()
         if not (tests := results.sign_tests(*key)).empty
-    ]
-    return [*effects, _best_method(results), _calls(predictions) + _precision(results, predictions)]
+    }
+    best = _best_method(results) + _ensemble(results)
+    calls = _calls(predictions) + _precision(results, predictions)
+    if len(comparisons) > MOST_SPELT_OUT:
+        return [best, _range_of_effects(list(comparisons.values())), calls]
+    return [*starmap(_effect_of_signs, comparisons.items()), best, calls]
+
+
+def _range_of_effects(comparisons: list[pd.DataFrame]) -> str:
+    means = [tests["difference"].mean() for tests in comparisons]
+    return (
+        f"Over {len(means)} pairs of source and feature map, the sign constraints changed mean AUC"
+        f" by {signed(min(means))} to {signed(max(means))}."
+    )
 
 
 def _effect_of_signs(detail: str, tests: pd.DataFrame) -> str:
@@ -56,6 +73,14 @@ def _best_method(results: Results) -> str:
     return (
         f"The {names[0]} had the highest mean AUC, {aucs[0]}; next was the {names[1]}, {aucs[1]}."
     )
+
+
+def _ensemble(results: Results) -> str:
+    """Its AUC, unless `_best_method` has given it."""
+    own = select(results.summary, ENSEMBLE)["auc_mean"]
+    if own.empty or (results.summary["auc_mean"] >= own.item()).sum() <= 2:
+        return ""
+    return f" The ensemble, which makes the predictions, had {own.item():.3f}."
 
 
 def _calls(predictions: Predictions) -> str:

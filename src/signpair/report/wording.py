@@ -30,11 +30,11 @@ def source_name(source: str) -> str:
 def variant_detail(variant: Variant, *, with_source: bool) -> str:
     """
     >>> variant_detail(Variant("smith_waterman", "log", "conventional"), with_source=True)
-    'log features, Smith-Waterman'
+    'log features of Smith-Waterman'
     """
     features = [f"{variant.features} features"] * (variant.features != "none")
     source = [source_name(variant.source)] * (with_source and variant.source != ALL)
-    return ", ".join(features + source)
+    return " of ".join(features + source)
 
 
 def capitalised(text: str) -> str:
