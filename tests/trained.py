@@ -1,6 +1,7 @@
 """Small made-up datasets, trained as the workflow trains them."""
 
 import csv
+import re
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from signpair import smith_waterman
+from signpair.cli import main
 from signpair.evaluation import FINAL
 from signpair.evaluation.cohorts import form_cohorts
 from signpair.evaluation.protocol import run_ensemble, run_method
@@ -27,6 +29,7 @@ from signpair.variants import Variant
 AMINO_ACIDS = list("ARNDCQEGHILKMFPSTWYV")
 STATISTICS = KarlinAltschul(0.267, 0.041)
 FORMAT_1 = Path(__file__).parent / "prediction" / "format_1"
+NUMBER = re.compile(r"([+-]?\d+(?:\.\d+)?(?:e[+-]\d+)?)")
 ALIGNED_MEMBERS = (
     Variant("smith_waterman", "log", "sign_constrained"),
     Variant("smith_waterman", "cosine", "sign_constrained"),
@@ -91,6 +94,16 @@ def train(folder, variants=ALIGNED_MEMBERS, share=False):
     kinds = {variant.source: kinds[variant.source] for variant in variants}
     model = build_model(proteins, cohorts, members, ensembles, kinds, {"precision": 0.9})
     return Trained(proteins, categories, sources, model)
+
+
+def assert_kept_predictions(folder, scratch, atol):
+    """The folder stands for the models that users keep. Never write it again."""
+    files = [str(folder / name) for name in ("model.signpair", "queries.fasta")]
+    output = scratch / "out.tsv"
+    assert main(["predict", *files, "-o", str(output)]) == 0
+    found, expected = (NUMBER.split(path.read_text()) for path in (output, folder / "expected.tsv"))
+    assert found[::2] == expected[::2]
+    np.testing.assert_allclose(np.double(found[1::2]), np.double(expected[1::2]), 2e-5, atol)
 
 
 def read_rows(text):

@@ -1,6 +1,5 @@
 import json
 import pickle
-import re
 import zipfile
 from dataclasses import replace
 
@@ -9,13 +8,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from signpair.cli import main
 from signpair.errors import InputError
 from signpair.prediction.model_file import MANIFEST, load_model, save_model
-from trained import ALIGNED_MEMBERS, FORMAT_1, KERNEL_MEMBER, READY_MEMBER, train
+from trained import (
+    ALIGNED_MEMBERS,
+    FORMAT_1,
+    KERNEL_MEMBER,
+    READY_MEMBER,
+    assert_kept_predictions,
+    train,
+)
 
 MODEL = FORMAT_1 / "model.signpair"
-NUMBER = re.compile(r"([+-]?\d+(?:\.\d+)?(?:e[+-]\d+)?)")
 
 
 def saved(model, path):
@@ -34,14 +38,7 @@ def edited(path, edit):
 
 
 def test_format_1_gives_the_predictions_that_it_always_gave(tmp_path):
-    """The fixture stands for the models that users keep. Never write it again."""
-    output = tmp_path / "out.tsv"
-    assert main(["predict", str(MODEL), str(FORMAT_1 / "queries.fasta"), "-o", str(output)]) == 0
-    found, expected = (
-        NUMBER.split(path.read_text()) for path in (output, FORMAT_1 / "expected.tsv")
-    )
-    assert found[::2] == expected[::2]
-    np.testing.assert_allclose(np.double(found[1::2]), np.double(expected[1::2]), 2e-5, 1e-5)
+    assert_kept_predictions(FORMAT_1, tmp_path, atol=1e-5)
 
 
 @pytest.mark.parametrize(
