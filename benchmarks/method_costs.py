@@ -1,52 +1,99 @@
 """Accuracy against cost, for every source and method. It needs Debian's diamond-aligner.
 
-It takes the quick config's proteins, which are few enough for kernel learning.
+  yeast   the bundled proteome, on ten splits
+  quick   the quick config's proteins, on five. They are few enough for kernel learning
+
+It runs Smith-Waterman alone, and then with each other source beside it.
 """
 
 import gzip
 import subprocess
 import time
+from pathlib import Path
 
 import pandas as pd
 
 import proteomes
-from runs import job_costs, print_frame, read_table, run_parser, run_workflow
+from runs import print_frame, read_table, run_parser, run_workflow
 from signpair.bundle import ROOT
-from signpair.variants import DEFAULT_METHODS, KERNEL_METHODS, LEARNING_METHODS
+from signpair.pipeline.plan_file import read_plan
+from signpair.variants import (
+    DEFAULT_METHODS,
+    ENSEMBLE,
+    KERNEL_METHODS,
+    LEARNING_METHODS,
+    PAIRWISE_METHODS,
+    Variant,
+)
 
 DIAMOND = [
     "diamond makedb --in p.fasta -d db",
     "diamond blastp -q p.fasta -d db --more-sensitive -k 0 -e 10 --threads 1 -o diamond.tsv",
 ]
-METHODS = [*DEFAULT_METHODS, *KERNEL_METHODS, *LEARNING_METHODS, "ensemble"]
-EVALUATION = {"repeats": 2, "folds": 2}
 
 
-def search(dataset: dict, folder) -> dict:
-    folder.mkdir(parents=True, exist_ok=True)
-    (folder / "p.fasta").write_bytes(gzip.decompress((ROOT / dataset["sequences"]).read_bytes()))
-    start = time.perf_counter()
-    for command in DIAMOND:
-        subprocess.run(command.split(), cwd=folder, check=True, capture_output=True)
-    print(f"DIAMOND took {time.perf_counter() - start:.0f} s")
-    return {"name": "diamond", "hits": str(folder.resolve() / "diamond.tsv")}
+def search(dataset: dict, folder: Path) -> dict:
+    """Once, since a newer file would have its methods fitted again."""
+    if not (hits := folder / "diamond.tsv").exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        fasta = gzip.decompress((ROOT / dataset["sequences"]).read_bytes())
+        (folder / "p.fasta").write_bytes(fasta)
+        start = time.perf_counter()
+        for command in DIAMOND:
+            subprocess.run(command.split(), cwd=folder, check=True, capture_output=True)
+        print(f"DIAMOND took {time.perf_counter() - start:.0f} s")
+    return {"name": "diamond", "hits": str(hits.resolve())}
 
 
-def seconds_a_split(results, variant) -> float:
-    pattern = f"logs/fit/{'.'.join(variant)}.[1-9]*.benchmark.tsv"
-    return pd.Series([pd.read_csv(path, sep="\t").s[0] for path in results.glob(pattern)]).mean()
+def trials(hits: dict, small: bool) -> dict[str, tuple[list, list[str]]]:
+    """The sources beside Smith-Waterman, and the methods."""
+    regressions = ["kernel_ridge", "kernel_logistic"]
+    repairs, learning = (KERNEL_METHODS, LEARNING_METHODS) if small else ((), ())
+    return {
+        "alone": ([], [*DEFAULT_METHODS, *KERNEL_METHODS]),
+        "ESM-2 8M": ([proteomes.esm("8M")], [*PAIRWISE_METHODS, *regressions, *learning]),
+        "DIAMOND": ([hits], [*DEFAULT_METHODS]),
+        "Needleman-Wunsch": (["needleman_wunsch"], [*PAIRWISE_METHODS, *repairs]),
+    }
+
+
+def job_seconds(folder: Path, pattern: str) -> pd.Series:
+    paths = folder.glob(f"{pattern}.benchmark.tsv")
+    return pd.Series([pd.read_csv(path, sep="\t").s[0] for path in paths], dtype=float)
+
+
+def costs(results: Path) -> pd.DataFrame:
+    """The ensemble costs what its members do. It also prints the cost of each source."""
+    plan = read_plan(results.parent / ".work" / results.name / "plan.json")
+    for source, key in plan.keys.items():
+        print(f"{source}: {job_seconds(results.parent, f'.alignments/{key}/logs/*').sum():.0f} s")
+    print(f"embeddings: {job_seconds(results, 'logs/embed/*').sum():.0f} s\n")
+
+    def seconds_a_split(variant: Variant) -> float:
+        if variant == ENSEMBLE:
+            return sum(map(seconds_a_split, plan.members))
+        return job_seconds(results, f"logs/fit/{'.'.join(variant)}.[1-9]*").mean()
+
+    table = read_table(results, "summary").set_index(list(Variant._fields))
+    return table[["auc_mean", "auc_sd"]].assign(seconds=list(map(seconds_a_split, table.index)))
 
 
 def main() -> None:
-    args, dataset = run_parser(__doc__).parse_args(), proteomes.yeast("quick")
-    hits = search(dataset, args.work / "search")
-    dataset["sources"] = ["smith_waterman", "needleman_wunsch", hits, proteomes.esm("8M")]
-    config = {"datasets": [dataset], "methods": METHODS, "evaluation": EVALUATION}
-    results = run_workflow(args, config)
-    table = read_table(results, "summary").set_index(["source", "features", "method"])
-    table["seconds"] = [seconds_a_split(results, variant) for variant in table.index]
-    print_frame(table[["auc_mean", "auc_sd", "seconds"]])
-    print_frame(job_costs(results))
+    parser = run_parser(__doc__)
+    parser.add_argument("dataset", choices=["yeast", "quick"])
+    args = parser.parse_args()
+    small = args.dataset == "quick"
+    dataset = proteomes.yeast("quick" if small else "config")
+    hits = search(dataset, args.work / f"search_{args.dataset}")
+    for name, (others, methods) in trials(hits, small).items():
+        config = {
+            "datasets": [dataset | {"sources": ["smith_waterman", *others]}],
+            "methods": [*methods, "ensemble"],
+            "evaluation": {"repeats": 5 if small else 10},
+        }
+        results = run_workflow(args, config)
+        print(f"Smith-Waterman, {name}\n", flush=True)
+        print_frame(costs(results))
 
 
 if __name__ == "__main__":
