@@ -1,7 +1,7 @@
 """Seconds for one fit of each kernel estimator, by the number of training items, on one thread.
 
 The similarities are Gaussian kernels of made-up points, plus symmetric noise. Kernel learning gets
-two of them. A method drops out once a fit takes over half a minute.
+two of them. A method drops out once a fit takes over ten seconds.
 """
 
 import argparse
@@ -15,8 +15,8 @@ from measure import best_time, markdown_table
 from signpair import KernelLearningSVC, KernelRidgeClassifier, RepairedKernelSVC
 from signpair.variants import LEARNING_METHODS
 
-SIZES = (250, 500, 1000, 2000, 4000, 8000)
-PATIENCE, NOISE = 30, 0.05
+SIZES = (250, 500, 1000, 2000, 4000)
+PATIENCE, NOISE = 10, 0.05
 MODELS = {"denoise": RepairedKernelSVC(), "kernel_ridge": KernelRidgeClassifier()} | {
     method: KernelLearningSVC(method, max_samples=max(SIZES)) for method in LEARNING_METHODS
 }
