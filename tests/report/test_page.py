@@ -122,6 +122,7 @@ def test_one_split_without_gaps_evalues_or_predictions(run):
     assert "has no duality gap" in page.source
     assert "reached the tolerance" not in page.source
     assert "with a hit" not in page.text("summary")
+    assert "its own probability must also reach 70%" in page.text("calibration")
     assert not re.search(r"\bnan\b", page.text("methods") + page.text("signs"))
 
 
