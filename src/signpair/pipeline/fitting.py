@@ -123,7 +123,8 @@ def combine(
 
 def _options(task: Mapping[str, Any]) -> Options:
     grid, learning = task["grid"] or [np.nan], Learning(**task["learning"])
-    if not (solver := task["solver"]):
-        return Options(task["features"], grid, learning=learning)
-    settings = Settings(solver["tol"], solver["max_iter"], task["seed"])
-    return Options(task["features"], grid, solver["name"], settings)
+    options = Options(task["features"], grid, learning=learning)
+    if solver := task["solver"]:
+        settings = Settings(solver["tol"], solver["max_iter"], task["seed"])
+        return replace(options, solver=solver["name"], settings=settings)
+    return options

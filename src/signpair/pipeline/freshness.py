@@ -13,9 +13,9 @@ _PACKAGE = Path(__file__).parents[1]
 # their inputs, and keyed by them.
 _FITTING = ("evaluation", "models", "similarity", "solvers", "jit.py", "variants.py")
 _CODE = {
-    "inputs": ("inputs", "evaluation/cohorts.py", "pipeline/reading.py", "sources.py"),
+    "inputs": ("inputs", "arrays.py", "evaluation/cohorts.py", "pipeline/reading.py", "sources.py"),
     "embeddings": ("embeddings", "pipeline/embedding.py", "pipeline/reading.py", "sources.py"),
-    "matrix": ("similarity/matrix.py",),
+    "matrix": ("similarity/matrix.py", "arrays.py"),
     "fits": (*_FITTING, "pipeline/fitting.py"),
     "outputs": (".",),
 }
