@@ -21,17 +21,17 @@ import proteomes
 from commands import COST_HEADER, signpair
 from measure import markdown_table
 from signpair import load_model
+from signpair.all_terms.aspect import Aspect
+from signpair.all_terms.evaluate.cafa import information
+from signpair.chosen.steps import train
 from signpair.config import check_config
 from signpair.data.proteins import Proteins
-from signpair.evaluation.cafa import information
 from signpair.inputs.fasta import read_fasta
 from signpair.inputs.fetch import Locator
 from signpair.inputs.log import InputLog
 from signpair.inputs.ontology import Obo, read_ontology
 from signpair.inputs.taxonomy import read_taxonomy
 from signpair.inputs.text import InputFile
-from signpair.model.all_terms.aspect import Aspect
-from signpair.model.train import train
 
 SPECIES = {"ecoli": 562, "arabidopsis": 3702}
 LISTS = {"molecular_function": "mfo", "biological_process": "bpo", "cellular_component": "cco"}

@@ -14,8 +14,8 @@ import proteomes
 from measure import markdown_table
 from runs import load_proteins, load_splits, work_file
 from signpair import archive
+from signpair.chosen.evaluate.protocol import Tested
 from signpair.data.vectors import Vectors
-from signpair.evaluation.protocol import Tested
 from signpair.inputs.log import InputLog
 from signpair.model import combine
 from signpair.model.auc import auc

@@ -11,8 +11,8 @@ import yaml
 from measure import markdown_table
 from signpair import archive
 from signpair.bundle import init_folder
+from signpair.chosen.splits import Splits
 from signpair.data.proteins import Proteins
-from signpair.model.splits import Splits
 
 
 def run_parser(description: str) -> argparse.ArgumentParser:

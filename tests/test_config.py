@@ -6,11 +6,11 @@ import yaml
 from signpair.align.engines import ENGINES
 from signpair.align.scoring import MATRICES
 from signpair.bundle import ROOT
+from signpair.chosen.members import Offer, choose_evaluated, choose_members, options_for
 from signpair.config import Config, check_config, folder_names, slug
 from signpair.errors import InputError
 from signpair.methods import ENSEMBLE, FEATURE_MAPS, METHODS, MethodKey
 from signpair.model.limits import excess
-from signpair.model.members import Offer, choose_evaluated, choose_members, options_for
 from signpair.settings import Limits
 from signpair.solvers.registry import SOLVERS
 from signpair.sources import SOURCES

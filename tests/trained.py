@@ -10,6 +10,8 @@ import numpy as np
 
 from signpair.align.scoring import Scoring
 from signpair.align.statistics import KarlinAltschul
+from signpair.chosen.splits import draw_splits
+from signpair.chosen.steps import assemble, train_member
 from signpair.cli import main
 from signpair.data.labels import Term
 from signpair.data.ontology import Ontology
@@ -23,8 +25,6 @@ from signpair.methods.options import Options
 from signpair.model.model import Model
 from signpair.model.predict import predict, predict_unlabelled
 from signpair.model.request import Request
-from signpair.model.splits import draw_splits
-from signpair.model.train import assemble, train_member
 from signpair.outputs import tsv
 from signpair.settings import PredictionSettings, SolverSettings, SplitSettings
 from signpair.sources.alignment import Alignment

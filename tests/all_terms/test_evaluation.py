@@ -11,14 +11,14 @@ from hypothesis import strategies as st
 
 from linked import Linked
 from signpair import archive
+from signpair.all_terms.aspect import Aspect
+from signpair.all_terms.evaluate import aspect_tables
+from signpair.all_terms.evaluate.cafa import information
+from signpair.all_terms.evaluate.held_out_sample import score_sample
+from signpair.all_terms.samples import fitting_sample, held_out_sample
+from signpair.all_terms.steps import Material, search_shard
 from signpair.data.proteins import Proteins
 from signpair.errors import InputError
-from signpair.evaluation import aspect_tables
-from signpair.evaluation.cafa import information
-from signpair.evaluation.held_out_sample import score_sample
-from signpair.model.all_terms.aspect import Aspect
-from signpair.model.all_terms.samples import fitting_sample, held_out_sample
-from signpair.model.all_terms.train import Material, search_shard
 from signpair.model.species import species_of
 from signpair.settings import SplitSettings
 from species import ECOLI, K12, TERMS

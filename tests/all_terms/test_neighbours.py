@@ -4,9 +4,9 @@ import numpy as np
 from sklearn.decomposition import PCA
 from sklearn.preprocessing import StandardScaler
 
+from signpair.all_terms.neighbours import NEAREST, Neighbourhood, nearest
 from signpair.data.proteins import Proteins
 from signpair.data.vectors import Vectors
-from signpair.model.all_terms.neighbours import NEAREST, Neighbourhood, nearest
 
 
 def described(vectors):

@@ -12,8 +12,8 @@ from scipy.special import expit
 
 import signpair
 from families import RESIDUES, random_protein
+from signpair.all_terms.hierarchy import origins_of
 from signpair.errors import InputError
-from signpair.model.all_terms.hierarchy import origins_of
 from species import FAMILIES, HUMAN, RAREST, TERMS, VIBRIO, YEAST, family_terms, oily_protein
 from trained import read_rows, write_fasta
 

@@ -8,8 +8,8 @@ from scipy import stats
 from sklearn.calibration import calibration_curve
 from sklearn.metrics import roc_auc_score
 
+from signpair.chosen.evaluate.significance import compare, holm
 from signpair.evaluation import measures
-from signpair.evaluation.significance import compare, holm
 from signpair.model.auc import auc
 
 seeds = st.integers(0, 10_000)

@@ -15,15 +15,16 @@ from playwright.sync_api import sync_playwright
 from scipy.sparse import csr_array
 from scipy.special import logit
 
+from signpair.chosen.evaluate import held_out, tables
+from signpair.chosen.evaluate.records import CURVE_POINTS
+from signpair.chosen.report.page import write_report
 from signpair.config import check_config
 from signpair.data.labels import Group, Labels, Term
 from signpair.data.ontology import Ontology
 from signpair.data.proteins import Proteins
-from signpair.evaluation import held_out, measures, tables
-from signpair.evaluation.records import CURVE_POINTS
+from signpair.evaluation import measures
 from signpair.methods import ENSEMBLE, METHODS, MethodKey
 from signpair.model.results import Prediction, Reasons, Result
-from signpair.report.chosen.page import write_report
 from signpair.report.run import Run
 from signpair.tsv import write_table
 

@@ -14,21 +14,21 @@ from pydantic import TypeAdapter
 from scipy.sparse import csr_array
 from scipy.special import logit
 
+from signpair.all_terms.aspect import Aspect
+from signpair.all_terms.evaluate import aspect_tables
+from signpair.all_terms.evaluate.held_out_sample import Scored
+from signpair.all_terms.report import packing
+from signpair.all_terms.report.page import write_report
 from signpair.config import check_config
 from signpair.data.labels import Group, Labels, Term
 from signpair.data.ontology import Ontology
 from signpair.data.proteins import Proteins
-from signpair.evaluation import aspect_tables
-from signpair.evaluation.held_out_sample import Scored
 from signpair.evaluation.model_table import COMBINER_HEADER
 from signpair.inputs import uniprot
 from signpair.inputs.evidence import EvidenceFilter
 from signpair.inputs.fetch import Locator
 from signpair.inputs.log import InputLog
-from signpair.model.all_terms.aspect import Aspect
 from signpair.model.results import Evidence, Hit, Neighbour, Prediction, Reasons, Result
-from signpair.report.all_terms import packing
-from signpair.report.all_terms.page import write_report
 from signpair.report.run import Run
 from signpair.settings import Download
 from signpair.tsv import write_rows

@@ -12,6 +12,8 @@ from scipy.special import expit
 
 import signpair
 from linked import TERMS, Linked
+from signpair.chosen.fit import fit_method
+from signpair.chosen.splits import Split
 from signpair.config import check_config
 from signpair.data.proteins import Proteins
 from signpair.data.similarities import Similarities
@@ -19,10 +21,8 @@ from signpair.inputs.fetch import Locator
 from signpair.inputs.log import InputLog
 from signpair.methods.options import Options
 from signpair.model.cases import LINKED, NEW, UNLINKED, cases_of, fit_cases, log_odds_by_case
-from signpair.model.fit import fit_method
 from signpair.model.independent import independent_labels
 from signpair.model.reference import read_reference
-from signpair.model.splits import Split
 from signpair.solvers.problem import Settings
 from signpair.sources import NetworkSettings
 from signpair.sources.diffusion import DAMPING, FAINT, KEPT, STEPS, closest_partners

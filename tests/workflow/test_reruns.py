@@ -110,7 +110,7 @@ def test_new_code_reruns_only_the_stages_that_it_decides(finished, tmp_path, mon
         shutil.copytree(ROOT / folder, tmp_path / "release" / folder)
     monkeypatch.setitem(toy.ENVIRONMENT, "PYTHONPATH", str(tmp_path / "release/src"))
     edit("report/templates/report.css", "body {", "body { --edited: 1;")
-    edit("report/chosen/page.py", "\ndef write_report", "\n# edited\ndef write_report")
+    edit("chosen/report/page.py", "\ndef write_report", "\n# edited\ndef write_report")
     assert computed(finished.run()) == {"report_page"}
     assert "--edited" in (finished.folder / "results/toy/report.html").read_text()
 

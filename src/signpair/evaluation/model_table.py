@@ -3,12 +3,12 @@
 import math
 from collections.abc import Iterator, Sequence
 
+from signpair.all_terms.classifier import AllTerms, aspects_of
+from signpair.chosen.fit import Fit
+from signpair.chosen.per_term import PerTerm
 from signpair.data.labels import Labels
 from signpair.methods import ENSEMBLE, MethodKey
-from signpair.model.all_terms.classifier import AllTerms, aspects_of
-from signpair.model.fit import Fit
 from signpair.model.model import Model
-from signpair.model.per_term import PerTerm
 
 HEADER = ("category", *MethodKey._fields, "lambda_n", "gap", "converged", "weight", "threshold")
 COMBINER_HEADER = ("aspect", "member", "weight", "gap")

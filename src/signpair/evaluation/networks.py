@@ -6,11 +6,11 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
+from signpair.chosen.evaluate.protocol import Tested
+from signpair.chosen.splits import Splits
 from signpair.evaluation.measures import calibration_error
-from signpair.evaluation.protocol import Tested
 from signpair.inputs.evidence import FROM_NETWORKS
 from signpair.model.auc import auc
-from signpair.model.splits import Splits
 
 WITHOUT_NETWORKS = "without_networks"
 ANNOTATIONS = ("all", f"without {' '.join(FROM_NETWORKS)}")  # of the first trial, and the second

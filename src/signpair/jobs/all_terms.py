@@ -15,11 +15,11 @@ from signpair.sources import SEARCH
 
 if TYPE_CHECKING:
     from signpair.align.search import Hits
+    from signpair.all_terms.evaluate.held_out_sample import Scored
+    from signpair.all_terms.samples import Sample
+    from signpair.all_terms.steps import Material
     from signpair.arrays import Ints
     from signpair.data.proteins import Proteins
-    from signpair.evaluation.held_out_sample import Scored
-    from signpair.model.all_terms.samples import Sample
-    from signpair.model.all_terms.train import Material
 
 TABLES = ("aspects", "precision_recall", "reliability", "held_out")
 
@@ -37,7 +37,7 @@ class Known:
     size: Size = field(compare=False)
 
     def material(self) -> "Material":
-        from signpair.model.all_terms.train import Material
+        from signpair.all_terms.steps import Material
 
         sources = {SEARCH: load_source(self.search)}
         sources |= {each.name: load_source(each.source) for each in self.described}
@@ -51,7 +51,7 @@ class DrawSample(Job):
     """For the saved model, or for one side of the evaluation."""
 
     rule = "split"
-    code = ("model/all_terms/samples.py", "model/families.py", "model/species.py", "sources")
+    code = ("all_terms", "model/families.py", "model/species.py", "sources")
 
     purpose: Literal["model", "training", "test"]
     known: Known
@@ -70,7 +70,7 @@ class DrawSample(Job):
         import numpy as np
 
         from signpair import archive
-        from signpair.model.all_terms.samples import fitting_sample, held_out_sample
+        from signpair.all_terms.samples import fitting_sample, held_out_sample
         from signpair.model.species import species_of
 
         proteins, log = load_source(self.known.search).reference, InputLog()
@@ -90,7 +90,7 @@ class DrawSample(Job):
 
     def load(self) -> "Sample":
         from signpair import archive
-        from signpair.model.all_terms.samples import Sample
+        from signpair.all_terms.samples import Sample
 
         return archive.load(Sample, self.path / "sample.zip")
 
@@ -116,7 +116,7 @@ class SearchSample(Job):
     """One shard of a sample, against the proteins that it may meet."""
 
     rule = "search_sample"
-    code = ("align", "sources", "model/all_terms/train.py")
+    code = ("align", "sources", "all_terms")
 
     sample: DrawSample
     shard: int
@@ -132,7 +132,7 @@ class SearchSample(Job):
 
     def run(self, output: Path, threads: int) -> None:
         from signpair import archive
-        from signpair.model.all_terms.train import search_shard
+        from signpair.all_terms.steps import search_shard
         from signpair.sources.search import Search
 
         source = load_source(self.sample.known.search)
@@ -197,7 +197,7 @@ class EvaluateAllTerms(Job):
         return self.known.size.fitting_all_terms()
 
     def run(self, output: Path, threads: int) -> None:
-        from signpair.evaluation import aspect_tables
+        from signpair.all_terms.evaluate import aspect_tables
         from signpair.tsv import write_rows
 
         material = self.known.material()
@@ -214,7 +214,7 @@ class EvaluateAllTerms(Job):
             write_rows(aspect_tables.NETWORK_HEADER, rows, output / "networks.tsv")
 
     def _tested(self, material: "Material") -> "list[Scored]":
-        from signpair.evaluation.held_out_sample import score_sample
+        from signpair.all_terms.evaluate.held_out_sample import score_sample
 
         classifier = material.fit(*self.training.load())
         return list(score_sample(material, classifier, *self.test.load()))

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
+from signpair.chosen.members import options_for
 from signpair.config import part_of, slug
 from signpair.jobs.comparing import Compared, Merge
 from signpair.jobs.fitting import (
@@ -20,7 +21,6 @@ from signpair.jobs.predicting import Predict, PredictUnlabelled
 from signpair.jobs.reporting import ReportChosen
 from signpair.jobs.results import SUMMARIES, HeldOut, Summarise, WeighNetworks
 from signpair.methods import ALL_SOURCES, ENSEMBLE, MethodKey
-from signpair.model.members import options_for
 from signpair.registry import Property
 from signpair.settings import SplitSettings
 

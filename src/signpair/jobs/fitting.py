@@ -19,16 +19,16 @@ from signpair.settings import PredictionSettings, SolverSettings, SplitSettings
 
 if TYPE_CHECKING:
     from signpair.arrays import Ints
-    from signpair.evaluation.protocol import Tested
-    from signpair.model.splits import Splits
-    from signpair.model.train import Trained
+    from signpair.chosen.evaluate.protocol import Tested
+    from signpair.chosen.splits import Splits
+    from signpair.chosen.steps import Trained
 
 PASSES_PER_FIT = 2000  # over the training matrix: a cautious figure for one category's whole search
 CELLS_READ_PER_SECOND = 2e9
 
 _TRAINING = (
-    *("methods", "solvers", "sources", "jit.py", "evaluation/protocol.py"),
-    *("model/auc.py", "model/cases.py", "model/combine.py", "model/fit.py", "model/train.py"),
+    *("methods", "solvers", "sources", "jit.py", "chosen"),
+    *("model/auc.py", "model/cases.py", "model/combine.py", "chosen", "chosen"),
 )
 
 
@@ -37,7 +37,7 @@ class DrawSplits(Job):
     """Those that all methods share."""
 
     rule = "split"
-    code = ("model/splits.py", "model/families.py", "model/species.py", "sources")
+    code = ("chosen", "model/families.py", "model/species.py", "sources")
 
     labels: Done
     settings: SplitSettings
@@ -57,7 +57,7 @@ class DrawSplits(Job):
 
     def run(self, output: Path, threads: int) -> None:
         from signpair import archive
-        from signpair.model.splits import Splits, draw_splits
+        from signpair.chosen.splits import Splits, draw_splits
 
         labels, log = load_labels(self.labels), InputLog()
         try:
@@ -76,7 +76,7 @@ class DrawSplits(Job):
 
     def load(self) -> "Splits":
         from signpair import archive
-        from signpair.model.splits import Splits
+        from signpair.chosen.splits import Splits
 
         return archive.load(Splits, self.path / "splits.zip")
 
@@ -132,8 +132,8 @@ class EvaluateMethod(FitMethod):
 
     def run(self, output: Path, threads: int) -> None:
         from signpair import archive
-        from signpair.evaluation.protocol import evaluate_method
-        from signpair.model.fit import side_by_side
+        from signpair.chosen.evaluate.protocol import evaluate_method
+        from signpair.chosen.fit import side_by_side
 
         against = side_by_side([source.similarities() for source in self.sources])
         tested = {
@@ -156,15 +156,15 @@ class TrainMember(FitMethod):
 
     def run(self, output: Path, threads: int) -> None:
         from signpair import archive
-        from signpair.model.train import train_member
+        from signpair.chosen.steps import train_member
 
         found, splits = self.sources[0].similarities(), self.splits.load()
         archive.save(train_member(self.method, self.options, found, splits), output / "member.zip")
 
     def load(self) -> "Trained":
         from signpair import archive
+        from signpair.chosen.fit import Fit
         from signpair.model.file import member_from
-        from signpair.model.fit import Fit
 
         member, fits = archive.load(tuple[dict[str, object], list[Fit]], self.path / "member.zip")
         return member_from(member), fits
@@ -192,9 +192,9 @@ class EvaluateEnsemble(Job):
 
     def run(self, output: Path, threads: int) -> None:
         from signpair import archive
-        from signpair.evaluation.protocol import evaluate_ensemble
+        from signpair.chosen.evaluate.protocol import evaluate_ensemble
+        from signpair.chosen.steps import fit_ensembles
         from signpair.model.cases import of_networks
-        from signpair.model.train import fit_ensembles
 
         members, tested = [load_tested(job) for job in self.members], {}
         networks = of_networks([job.method for job in self.members])
@@ -217,7 +217,7 @@ class SaveModel(Job):
         "evaluation/model_table.py",
         "model/file.py",
         "model/model.py",
-        "model/per_term.py",
+        "chosen",
     )
 
     splits: DrawSplits
@@ -232,8 +232,8 @@ class SaveModel(Job):
         return self.splits.size.pass_over_predictions()
 
     def run(self, output: Path, threads: int) -> None:
+        from signpair.chosen.steps import assemble
         from signpair.evaluation.model_table import HEADER, model_rows
-        from signpair.model.train import assemble
         from signpair.tsv import write_rows
 
         sources = {each.name: load_source(each.source) for each in self.sources}
@@ -249,6 +249,6 @@ class SaveModel(Job):
 def load_tested(job: EvaluateMethod | EvaluateEnsemble) -> "dict[int, Tested]":
     """By group. One with the user's own split has only the first repeat."""
     from signpair import archive
-    from signpair.evaluation.protocol import Tested
+    from signpair.chosen.evaluate.protocol import Tested
 
     return archive.load(dict[int, Tested], job.path / "tested.zip")

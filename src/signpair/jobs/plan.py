@@ -6,11 +6,11 @@ from typing import Any, TypeVar
 
 from pydantic import TypeAdapter
 
+from signpair.chosen.members import Offer
 from signpair.files import write_text
 from signpair.jobs.job import Done
 from signpair.jobs.resources import Needs, Size
 from signpair.methods import MethodKey
-from signpair.model.members import Offer
 
 Value = TypeVar("Value")
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from signpair.chosen import members
 from signpair.config import Config, Dataset
 from signpair.errors import InputError
 from signpair.inputs.log import InputLog
@@ -24,7 +25,7 @@ from signpair.jobs.reading import (
 from signpair.jobs.resources import Needs, Size
 from signpair.jobs.runner import tell
 from signpair.methods import METHODS
-from signpair.model import limits, members
+from signpair.model import limits
 from signpair.settings import local_paths
 from signpair.sources import SEARCH
 
@@ -104,7 +105,7 @@ class MakePlan(Job):
         return None
 
     def _chosen(self, plan: Plan, read: "Reference") -> Plan:
-        from signpair.model.splits import draw_splits
+        from signpair.chosen.splits import draw_splits
 
         config, evaluation, offers = self.config, self.config.evaluation, plan.offers
         chosen = members.choose_members(offers, config.features)
@@ -124,7 +125,7 @@ class MakePlan(Job):
     def _all_terms(self, plan: Plan, read: "Reference") -> Plan:
         import numpy as np
 
-        from signpair.model.all_terms.samples import FITTING, some_of_each
+        from signpair.all_terms.samples import FITTING, some_of_each
 
         everyone = np.ones(len(read.proteins), bool)
         sample = some_of_each(read.labels, everyone, FITTING, self.config.evaluation.seed)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from signpair.chosen import members
 from signpair.config import slug
 from signpair.files import write_text
 from signpair.inputs.log import Entry, InputLog
@@ -14,7 +15,6 @@ from signpair.jobs.job import Done, Job
 from signpair.jobs.plan import SourcePlan, write_json
 from signpair.jobs.resources import Needs
 from signpair.jobs.runner import tell
-from signpair.model import members
 from signpair.settings import (
     AlignmentSettings,
     Download,
@@ -39,7 +39,7 @@ class ReadInputs(Job):
     """The proteins and their labels."""
 
     rule = "read_inputs"
-    code = ("inputs", "model/reference.py", "model/splits.py", "model/limits.py")
+    code = ("inputs", "model/reference.py", "chosen", "model/limits.py")
 
     settings: ReferenceSettings
     matrices: list[MatrixSettings]

@@ -59,7 +59,7 @@ class ReportChosen(Report):
     held_out: HeldOut
 
     def run(self, output: Path, threads: int) -> None:
-        from signpair.report.chosen.page import write_report
+        from signpair.chosen.report.page import write_report
 
         with TemporaryDirectory() as name:
             scratch = Path(name)
@@ -87,6 +87,6 @@ class ReportAllTerms(Report):
     labels: Done
 
     def run(self, output: Path, threads: int) -> None:
-        from signpair.report.all_terms.page import write_report
+        from signpair.all_terms.report.page import write_report
 
         write_report(self.finished_run(load_labels(self.labels)), output)

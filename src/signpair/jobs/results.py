@@ -41,7 +41,7 @@ class Summarise(Job):
         return self.splits.size.pass_over_predictions()
 
     def run(self, output: Path, threads: int) -> None:
-        from signpair.evaluation.summary import Examiner, evaluation_tables
+        from signpair.chosen.evaluate.summary import Examiner, evaluation_tables
         from signpair.tsv import write_table
 
         runs = ((key, job.repeat, load_tested(job)) for key, job in self.runs)
@@ -57,7 +57,7 @@ class HeldOut(Job):
     """List the ensemble's probabilities for the test proteins, beside their labels."""
 
     rule = "held_out"
-    code = ("evaluation/held_out.py",)
+    code = ("chosen",)
 
     splits: DrawSplits
     runs: list[EvaluateEnsemble]
@@ -67,7 +67,7 @@ class HeldOut(Job):
         return self.splits.size.pass_over_predictions()
 
     def run(self, output: Path, threads: int) -> None:
-        from signpair.evaluation.held_out import HEADER, held_out_rows
+        from signpair.chosen.evaluate.held_out import HEADER, held_out_rows
         from signpair.tsv import write_rows
 
         ids, repeats = load_proteins(self.proteins).ids, list(map(load_tested, self.runs))

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from signpair import __version__, archive
+from signpair.chosen.per_term import Member, PerTerm
 from signpair.data.labels import Labels
 from signpair.data.proteins import Proteins
 from signpair.data.taxonomy import Taxonomy
@@ -22,7 +23,6 @@ from signpair.model.classifier import Classifier
 from signpair.model.combine import Ensemble
 from signpair.model.format_1 import from_format_1
 from signpair.model.model import Model
-from signpair.model.per_term import Member, PerTerm
 from signpair.sources import SOURCES
 from signpair.sources.source import source_from
 
@@ -101,7 +101,7 @@ def _model(plain: dict[str, Any]) -> Model:
 
 def _classifier(plain: dict[str, Any]) -> Classifier:
     if "combiners" in plain:
-        from signpair.model.all_terms.classifier import AllTerms
+        from signpair.all_terms.classifier import AllTerms
 
         return archive.typed(AllTerms, plain)
     members = [member_from(member) for member in plain["members"]]

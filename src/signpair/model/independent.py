@@ -1,5 +1,6 @@
 """The labels that cannot have come from a network's own experiments."""
 
+from signpair.chosen.splits import large_enough
 from signpair.config import Dataset
 from signpair.data.labels import Labels
 from signpair.errors import InputError
@@ -7,7 +8,6 @@ from signpair.inputs.evidence import FROM_NETWORKS
 from signpair.inputs.fetch import Locator
 from signpair.inputs.log import InputLog
 from signpair.model.reference import read_reference
-from signpair.model.splits import large_enough
 from signpair.settings import Limits, SplitSettings
 
 CODES = f"{', '.join(FROM_NETWORKS[:-1])} or {FROM_NETWORKS[-1]}"

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from signpair.all_terms.samples import MOST_HELD_OUT
 from signpair.arrays import Bools, Ints
+from signpair.chosen.splits import draw_split
 from signpair.data.labels import Labels
 from signpair.data.proteins import Proteins
 from signpair.inputs.log import InputLog
-from signpair.model.all_terms.samples import MOST_HELD_OUT
-from signpair.model.splits import draw_split
 from signpair.settings import SplitSettings
 
 WORD = 8  # residues, which fill one 64-bit number

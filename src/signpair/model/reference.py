@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from signpair.chosen.splits import large_enough, least_of_each_class
 from signpair.data.labels import Labels
 from signpair.data.proteins import Proteins
 from signpair.data.taxonomy import Taxonomy
@@ -12,7 +13,6 @@ from signpair.inputs.fetch import Locator
 from signpair.inputs.log import InputLog
 from signpair.inputs.matrix_formats import open_matrix
 from signpair.model.limits import excess, excess_for_all_terms, excess_of_terms
-from signpair.model.splits import large_enough, least_of_each_class
 from signpair.settings import Limits, ReferenceSettings
 from signpair.sources import MatrixSettings
 

@@ -11,11 +11,11 @@ import numpy as np
 import yaml
 
 from signpair import __version__
+from signpair.chosen.members import options_for
 from signpair.data.taxonomy import UNKNOWN
 from signpair.inputs.evidence import WITH_EVIDENCE, accepted_codes
 from signpair.inputs.fetch import shareable_url
 from signpair.methods import METHODS, MethodKey
-from signpair.model.members import options_for
 from signpair.report.citations import citations
 from signpair.report.run import Run, rows
 

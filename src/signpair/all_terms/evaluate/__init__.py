@@ -1,0 +1,1 @@
+"""Tests a model of all terms on held-out proteins, and writes the tables."""

@@ -1,0 +1,128 @@
+"""A ridge regression from a protein's vectors to all the common terms of an aspect at once."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from signpair.all_terms.reduction import Reduction
+from signpair.arrays import Floats, Ints, check_array, stripes
+from signpair.data.vectors import Scaling, Vectors
+from signpair.errors import require
+
+RANDOM_FEATURES = 500
+PENALTY = 1000.0
+INTERCEPT_SCALE = 1000.0  # a long constant feature leaves the intercept all but unpenalised
+LEAST_POSITIVES = 25  # a rarer term keeps its frequency
+FLOOR = 0.3  # the share of a term's frequency, and of its absence, that the head must leave
+
+
+@dataclass(frozen=True, eq=False)
+class Expansion:
+    """One source's vectors, scaled or reduced, beside the positive parts of random projections.
+
+    Those let a linear head follow interactions, such as a signal peptide without a later helix.
+    """
+
+    source: str
+    scaling: Scaling | Reduction
+    projection: Floats  # (n_dimensions after the scaling, RANDOM_FEATURES)
+    offsets: Floats  # (RANDOM_FEATURES,)
+
+    @classmethod
+    def fit(
+        cls, source: str, vectors: Vectors, training: Ints, reduction: Reduction | None
+    ) -> Self:
+        random = np.random.default_rng(0)
+        width = (reduction.axes if reduction else vectors.scores).shape[1]
+        length = np.linalg.norm(np.broadcast_to(vectors.emphasis, width))
+        projection = 1.2 * random.normal(size=(width, RANDOM_FEATURES)) / length
+        offsets = 0.6 * random.normal(size=RANDOM_FEATURES)
+        arrays = projection.astype(np.float32), offsets.astype(np.float32)
+        return cls(source, reduction or vectors.scaling(training), *arrays)
+
+    @property
+    def width(self) -> int:
+        return sum(self.projection.shape)
+
+    def __call__(self, vectors: Floats) -> Floats:
+        scaled = self.scaling(vectors)
+        return np.hstack([scaled, np.maximum(scaled @ self.projection + self.offsets, 0)])
+
+    def check(self, n_dimensions: int) -> None:
+        self.scaling.check(n_dimensions)
+        width = len(self.scaling(np.zeros(n_dimensions, np.float32)))
+        check_array(self.projection, "f", width, len(self.offsets))
+        check_array(self.offsets, "f", len(self.offsets))
+
+
+def features(expansions: list[Expansion], found: Mapping[str, Vectors], rows: Ints) -> Floats:
+    """(n_rows, n_features). The last is constant."""
+    blocks = [each(found[each.source].scores[rows]) for each in expansions]
+    return np.hstack([*blocks, np.full((len(rows), 1), INTERCEPT_SCALE, np.float32)])
+
+
+@dataclass(frozen=True, eq=False)
+class Head:
+    terms: Ints  # (n_common,) positions among the aspect's terms
+    weights: Floats  # (n_common, n_features)
+
+    def guess(self, features: Floats, frequencies: Floats) -> Floats:
+        """(n_terms,) probabilities for one protein."""
+        guesses, usual = frequencies.copy(), frequencies[self.terms]
+        bounds = FLOOR * usual, 1 - FLOOR * (1 - usual)
+        guesses[self.terms] = np.clip(self.weights @ features, *bounds)
+        return guesses
+
+    def check(self, n_terms: int, n_features: int) -> None:
+        check_array(self.terms, "i", len(self.terms))
+        check_array(self.weights, "f", len(self.terms), n_features)
+        require(np.isin(self.terms, np.arange(n_terms)).all(), "a head has an unknown term")
+
+
+class _Sums(NamedTuple):
+    """All that a ridge regression needs to know of some proteins."""
+
+    squares: Floats  # (n_features, n_features)
+    products: Floats  # (n_common, n_features)
+
+
+def fit_heads(
+    expansions: list[Expansion],
+    found: Mapping[str, Vectors],
+    positive: csr_array,
+    folds: list[Ints],
+) -> Iterator[Head]:
+    """A head that has not seen each fold in turn, and then one that has seen all.
+
+    `positive` is (n_proteins, n_terms of the aspect). `folds` hold its labelled proteins.
+    """
+    common = np.flatnonzero((positive.sum(axis=0) >= LEAST_POSITIVES) & bool(expansions))
+    labels = positive[:, common]
+    sums = [_sums(expansions, found, labels, fold) for fold in folds]
+    total = _Sums(*map(sum, zip(*sums, strict=True)))  # type: ignore[arg-type]
+    for fold in sums:
+        yield _solve(common, _Sums(total.squares - fold.squares, total.products - fold.products))
+    yield _solve(common, total)
+
+
+def _sums(
+    expansions: list[Expansion], found: Mapping[str, Vectors], labels: csr_array, proteins: Ints
+) -> _Sums:
+    width = sum(each.width for each in expansions) + 1
+    squares, products = np.zeros((width, width)), np.zeros((labels.shape[1], width))
+    for stripe in stripes(
+        len(proteins), width + sum(each.scores.shape[1] for each in found.values())
+    ):
+        X = features(expansions, found, proteins[stripe]).astype(np.float64)
+        squares += X.T @ X
+        products += labels[proteins[stripe]].T @ X
+    return _Sums(squares, products)
+
+
+def _solve(terms: Ints, sums: _Sums) -> Head:
+    system = sums.squares + PENALTY * np.eye(len(sums.squares))
+    weights = np.linalg.solve(system, sums.products.T).T
+    return Head(terms, np.ascontiguousarray(weights, np.float32))

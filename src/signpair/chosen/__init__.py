@@ -1,0 +1,1 @@
+"""The first job: chosen categories, each with its own SVMs, tested against simpler rivals."""

@@ -1,0 +1,53 @@
+"""Gathers the sections of the page."""
+
+from pathlib import Path
+
+from signpair.chosen.report import auc_tables, diagnostics, headline
+from signpair.chosen.report.calls import HeldOutCalls, confusion, leading_calls
+from signpair.chosen.report.comparison import comparison
+from signpair.chosen.report.figures import draw_pictures
+from signpair.chosen.report.published import Published
+from signpair.chosen.report.results import Results, method_of
+from signpair.methods import ENSEMBLE, METHODS
+from signpair.report.held_out import HeldOut
+from signpair.report.predictions import Predictions
+from signpair.report.provenance import Provenance
+from signpair.report.reliability import reliability_picture
+from signpair.report.run import Run
+from signpair.report.search import search_data
+from signpair.report.shell import write_page
+
+
+def write_report(run: Run, folder: Path) -> None:
+    """The tables `calibration` and `reliability` must be filled, whatever `methods` says."""
+    results, predictions, held_out = Results.read(run), Predictions.read(run), HeldOut.read(run)
+    pictures, reliability = draw_pictures(results), reliability_picture(results.reliability)
+    tested = HeldOutCalls.of(results)
+    write_page(
+        "chosen/report.html.j2",
+        run,
+        [reliability, *pictures.each()],
+        folder,
+        results=results,
+        tested=tested,
+        quality=headline.quality(tested, results, run.precision),
+        discoveries=headline.discoveries(predictions, run.labels),
+        reliability=reliability,
+        confusion=confusion(run.labels, held_out),
+        predictions=predictions,
+        leading_calls=leading_calls(predictions),
+        search=search_data(run, predictions, held_out),
+        provenance=Provenance(run, results.members, results.methods),
+        comparison=comparison(results),
+        published=Published.beside(run, results),
+        pictures=pictures,
+        side_by_side=auc_tables.side_by_side(results),
+        paper_tables=auc_tables.paper_tables(results),
+        missed_fits=diagnostics.missed_fits(results, run.config.solver.tol),
+        lacks_gaps=diagnostics.lacks_gaps(results),
+        optima=list(diagnostics.optima(results)),
+        significance=auc_tables.SIGNIFICANCE,
+        ensemble=ENSEMBLE,
+        method_table=METHODS,
+        method_of=method_of,
+    )
