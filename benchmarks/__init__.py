@@ -1,0 +1,1 @@
+"""Benchmarks, which README.md in this folder describes."""

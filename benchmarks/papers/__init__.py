@@ -1,0 +1,1 @@
+"""The experiments of the papers whose methods signpair implements."""

@@ -1,0 +1,1 @@
+"""Data, measurements and workflow runs that several benchmarks use."""

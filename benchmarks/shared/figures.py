@@ -1,0 +1,26 @@
+"""The look of the benchmarks' plots, and where they go."""
+
+from pathlib import Path
+
+from matplotlib.figure import Figure
+
+FOLDER = Path(__file__).parents[2] / "docs/figures"
+
+
+def panels(rows, columns, **options):
+    figure = Figure(figsize=(3 * columns + 0.5, 2.5 * rows + 0.6), layout="constrained")
+    axes = figure.subplots(rows, columns, squeeze=False, **options)
+    for panel in axes.flat:
+        panel.spines[["top", "right"]].set_visible(False)
+        panel.grid(alpha=0.25)
+    return figure, axes
+
+
+def save(figure, name, xlabel, ylabel):
+    """Add shared axis labels and the first panel's legend, and write docs/figures/NAME.png."""
+    handles, labels = figure.axes[0].get_legend_handles_labels()
+    figure.legend(handles, labels, loc="outside upper center", ncols=len(labels), frameon=False)
+    figure.supxlabel(xlabel, fontsize="medium")
+    figure.supylabel(ylabel, fontsize="medium")
+    FOLDER.mkdir(parents=True, exist_ok=True)
+    figure.savefig(FOLDER / f"{name}.png", dpi=80)
