@@ -5,7 +5,7 @@ import numpy as np
 from families import labelled_families, random_protein
 from signpair.chosen.steps import train
 from signpair.config import check_config
-from signpair.inputs.fetch import Locator
+from signpair.inputs.downloads.locator import Locator
 
 CLASSES = 3
 TERMS = [f"GO:100000{n}" for n in range(CLASSES)]

@@ -7,7 +7,7 @@ import textwrap
 from pydantic_core import to_jsonable_python
 
 from signpair.inputs.dataset import DatasetReader
-from signpair.inputs.fetch import Locator
+from signpair.inputs.downloads.locator import Locator
 from signpair.settings import ReferenceSettings
 
 CYCLE, MITOSIS, TRANSPORT, KINASE = (f"GO:000000{number}" for number in range(1, 5))

@@ -17,9 +17,9 @@ from signpair.data.labels import Term
 from signpair.data.ontology import Ontology
 from signpair.data.proteins import Proteins
 from signpair.data.similarities import Similarities
-from signpair.inputs.categories import Category, as_labels
-from signpair.inputs.fasta import stream_fasta
+from signpair.inputs.labels.categories import Category, as_labels
 from signpair.inputs.log import InputLog
+from signpair.inputs.sequences.fasta import stream_fasta
 from signpair.methods import MethodKey
 from signpair.methods.options import Options
 from signpair.model.model import Model

@@ -26,12 +26,12 @@ from signpair.all_terms.evaluate.cafa import information
 from signpair.chosen.steps import train
 from signpair.config import check_config
 from signpair.data.proteins import Proteins
-from signpair.inputs.fasta import read_fasta
-from signpair.inputs.fetch import Locator
+from signpair.inputs.downloads.locator import Locator
+from signpair.inputs.labels.ontology import Obo, read_ontology
 from signpair.inputs.log import InputLog
-from signpair.inputs.ontology import Obo, read_ontology
-from signpair.inputs.taxonomy import read_taxonomy
-from signpair.inputs.text import InputFile
+from signpair.inputs.sequences.fasta import read_fasta
+from signpair.inputs.taxa.taxonomy import read_taxonomy
+from signpair.inputs.text.file import InputFile
 
 SPECIES = {"ecoli": 562, "arabidopsis": 3702}
 LISTS = {"molecular_function": "mfo", "biological_process": "bpo", "cellular_component": "cco"}

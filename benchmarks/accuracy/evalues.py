@@ -19,8 +19,8 @@ from signpair.align.evalues import SIGNIFICANT, significant_hits
 from signpair.align.scoring import Scoring
 from signpair.align.statistics import karlin_altschul
 from signpair.data.proteins import Proteins
-from signpair.inputs.fasta import read_fasta
 from signpair.inputs.log import InputLog
+from signpair.inputs.sequences.fasta import read_fasta
 
 SCORING = Scoring()
 STATISTICS = karlin_altschul(SCORING)

@@ -17,7 +17,7 @@ from signpair import load_model
 from signpair.bundle import ROOT
 from signpair.evaluation.measures import reliability
 from signpair.inputs.dataset import DatasetReader
-from signpair.inputs.fetch import Locator
+from signpair.inputs.downloads.locator import Locator
 from signpair.inputs.log import InputLog
 from signpair.settings import ReferenceSettings
 

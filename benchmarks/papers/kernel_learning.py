@@ -27,9 +27,9 @@ from signpair import KernelLearningSVC, RepairedKernelSVC, smith_waterman
 from signpair.align.engines import choose_engine
 from signpair.align.scores import normalized, score_rows
 from signpair.align.scoring import Scoring
-from signpair.inputs.hits import hit_rows
 from signpair.inputs.log import InputLog
-from signpair.inputs.text import InputFile
+from signpair.inputs.matrices.hits import hit_rows
+from signpair.inputs.text.file import InputFile
 
 SPLITS, NOISE = 5, 0.1
 UCI_PER_CLASS, SCOP_PER_CLASS = 48, 30  # to train on, and as many to test on

@@ -16,8 +16,8 @@ from benchmarks.shared import proteomes
 from benchmarks.shared.measure import best_time, markdown_table
 from signpair import load_model
 from signpair.bundle import ROOT
-from signpair.inputs.fasta import read_fasta
 from signpair.inputs.log import InputLog
+from signpair.inputs.sequences.fasta import read_fasta
 from signpair.sources.embeddings import Embeddings
 from signpair.sources.esm.checkpoint import find_checkpoint
 from signpair.sources.esm.network import Network, windows

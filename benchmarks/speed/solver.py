@@ -22,7 +22,7 @@ from signpair import SignConstrainedClassifier
 from signpair.chosen.splits import Split, draw_splits
 from signpair.config import check_config
 from signpair.data.similarities import Similarities
-from signpair.inputs.fetch import Locator
+from signpair.inputs.downloads.locator import Locator
 from signpair.inputs.log import InputLog
 from signpair.methods.features import FeatureMap
 from signpair.model.reference import read_reference

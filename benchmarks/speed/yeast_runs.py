@@ -15,7 +15,7 @@ import yaml
 from benchmarks.shared.runs import job_costs, print_frame, read_table, run_parser, run_workflow
 from signpair.bundle import ROOT
 from signpair.inputs.dataset import DatasetReader
-from signpair.inputs.fetch import Locator
+from signpair.inputs.downloads.locator import Locator
 from signpair.inputs.log import InputLog
 from signpair.settings import ReferenceSettings
 

@@ -11,9 +11,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from signpair.files import naming, write_text
-from signpair.inputs.fasta import count_records, stream_fasta
 from signpair.inputs.log import InputLog
-from signpair.inputs.text import InputFile
+from signpair.inputs.sequences.fasta import count_records, stream_fasta
+from signpair.inputs.text.file import InputFile
 from signpair.model.adapt import adapted
 from signpair.model.file import load_model
 from signpair.model.model import Model

@@ -8,7 +8,7 @@ from typing import Any
 from signpair.chosen import steps
 from signpair.config import check_config
 from signpair.files import StrPath, naming
-from signpair.inputs.fetch import Locator
+from signpair.inputs.downloads.locator import Locator
 from signpair.inputs.in_memory import paths_in, write_fasta, write_labels
 from signpair.model.model import Model
 from signpair.sources import COMPOSITION

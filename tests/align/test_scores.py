@@ -20,8 +20,8 @@ from signpair.align.scoring import MATRICES, MAX_GAP_COST, Scoring
 from signpair.bundle import ROOT
 from signpair.data.proteins import Proteins
 from signpair.data.residues import ALPHABET
-from signpair.inputs.fasta import read_fasta
 from signpair.inputs.log import InputLog
+from signpair.inputs.sequences.fasta import read_fasta
 
 engines = pytest.mark.parametrize("engine", [e for e in ENGINES if e == "lanes" or find_spec(e)])
 proteins = st.lists(st.text(ALPHABET, min_size=1, max_size=90), min_size=1, max_size=4)

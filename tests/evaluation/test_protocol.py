@@ -22,7 +22,7 @@ from signpair.data.ontology import Ontology
 from signpair.data.proteins import Proteins
 from signpair.data.vectors import Vectors
 from signpair.errors import InputError
-from signpair.inputs.categories import Category, as_labels
+from signpair.inputs.labels.categories import Category, as_labels
 from signpair.inputs.log import InputLog
 from signpair.methods.options import Options
 from signpair.model.auc import auc

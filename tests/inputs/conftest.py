@@ -6,9 +6,9 @@ from pydantic_core import to_jsonable_python
 
 from signpair.config import Dataset
 from signpair.inputs.dataset import DatasetReader
-from signpair.inputs.fetch import Locator
+from signpair.inputs.downloads.locator import Locator
 from signpair.inputs.log import InputLog
-from signpair.inputs.matrix_formats import open_matrix
+from signpair.inputs.matrices.formats import open_matrix
 
 IDS = ["P1", "P2", "P3", "P4"]
 OBO = """\

@@ -37,9 +37,9 @@ from references import (
 )
 from signpair.config import check_config
 from signpair.errors import InputError
-from signpair.inputs import download, transfers
-from signpair.inputs.fetch import Locator
-from signpair.inputs.taxonomy import read_taxonomy
+from signpair.inputs.downloads import download, transfers
+from signpair.inputs.downloads.locator import Locator
+from signpair.inputs.taxa.taxonomy import read_taxonomy
 from signpair.model.reference import read_reference
 from signpair.settings import Download
 
@@ -47,7 +47,7 @@ OLD, NEW = (random.Random(seed).randbytes(400_000) for seed in (1, 2))
 IN_A_JOB = """
 import io, sys
 from pathlib import Path
-from signpair.inputs.download import download
+from signpair.inputs.downloads.download import download
 sys.stderr = io.StringIO()
 download(sys.argv[1], None, Path(sys.argv[2]), "data")
 """

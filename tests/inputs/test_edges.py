@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 
 from signpair.data.proteins import Proteins
 from signpair.errors import InputError
-from signpair.inputs.evidence import FROM_NETWORKS, EvidenceFilter
-from signpair.inputs.id_map import gene_index
+from signpair.inputs.ids.id_map import gene_index
+from signpair.inputs.labels.evidence import FROM_NETWORKS, EvidenceFilter
 from signpair.inputs.log import InputLog
-from signpair.inputs.network import read_network
-from signpair.inputs.text import InputFile
+from signpair.inputs.networks.network import read_network
+from signpair.inputs.text.file import InputFile
 
 IDS = ["YAL001C", "YBR123C", "YDR045C", "YPL007C"]
 WEIGHTED = {(0, 1): 900, (0, 2): 150, (1, 3): 400}

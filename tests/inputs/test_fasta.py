@@ -9,7 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from signpair.errors import InputError
-from signpair.inputs.fasta import (
+from signpair.inputs.log import InputLog
+from signpair.inputs.sequences.fasta import (
     ALL_UNKNOWN,
     EMPTY,
     FOREIGN_CHARACTER,
@@ -18,7 +19,6 @@ from signpair.inputs.fasta import (
     read_fasta,
     stream_fasta,
 )
-from signpair.inputs.log import InputLog
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from signpair.errors import InputError
-from signpair.inputs.fetch import Locator
+from signpair.inputs.downloads.locator import Locator
 from signpair.settings import Download
 
 CONTENT = b">P1\nMKV\n>P2\nWHE\n"
@@ -28,7 +28,7 @@ class Handler(BaseHTTPRequestHandler):
 @pytest.fixture
 def serve(monkeypatch):
     """A loopback server that gives the replies in turn."""
-    monkeypatch.setattr("signpair.inputs.download.time.sleep", lambda _: None)
+    monkeypatch.setattr("signpair.inputs.downloads.download.time.sleep", lambda _: None)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         threading.Thread(target=server.serve_forever, args=[0.01]).start()

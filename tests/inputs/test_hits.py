@@ -5,10 +5,10 @@ import pytest
 
 from references import warnings_in
 from signpair.errors import InputError
-from signpair.inputs.hits import hit_rows
 from signpair.inputs.log import InputLog
-from signpair.inputs.matrix import write_matrix
-from signpair.inputs.text import InputFile
+from signpair.inputs.matrices.hits import hit_rows
+from signpair.inputs.matrices.matrix import write_matrix
+from signpair.inputs.text.file import InputFile
 
 IDS = ["sp|P1|A_YEAST", "sp|P2|B_YEAST", "sp|P3|C_YEAST", "sp|P4|D_YEAST"]
 HITS = [

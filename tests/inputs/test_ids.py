@@ -1,7 +1,7 @@
 import pytest
 
 from signpair.errors import InputError
-from signpair.inputs.ids import IdIndex
+from signpair.inputs.ids.index import IdIndex
 
 
 @pytest.mark.parametrize(

@@ -12,12 +12,13 @@ import openpyxl
 import pytest
 
 from signpair.errors import InputError
-from signpair.inputs import fasta, text
-from signpair.inputs.fasta import stream_fasta
-from signpair.inputs.hits import hit_rows
-from signpair.inputs.table import read_table
-from signpair.inputs.taxonomy import read_taxonomy
-from signpair.inputs.text import InputFile
+from signpair.inputs.matrices.hits import hit_rows
+from signpair.inputs.sequences import fasta
+from signpair.inputs.sequences.fasta import stream_fasta
+from signpair.inputs.taxa.taxonomy import read_taxonomy
+from signpair.inputs.text import file as text
+from signpair.inputs.text.file import InputFile
+from signpair.inputs.text.table import read_table
 
 MODEL = Path(__file__).parents[1] / "prediction/format_1/model.signpair"
 REFUSAL = r"long\.gz, line \d: is longer than 20,000,000 characters"

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from signpair.errors import InputError
-from signpair.inputs.fetch import Locator
-from signpair.inputs.matrix import copy_matrix
+from signpair.inputs.downloads.locator import Locator
+from signpair.inputs.matrices.matrix import copy_matrix
 
 SQUARE = "id\tP1\tP2\nP1\t9\t2\nP2\t2\t7\n"
 

@@ -11,8 +11,8 @@ from references import COLI, HUMAN, K12, MG1655, NODES, OLD_COLI, TAXDUMP, dump,
 from signpair import archive
 from signpair.data.taxonomy import Taxonomy
 from signpair.errors import InputError, MismatchError
-from signpair.inputs.taxonomy import read_taxonomy
-from signpair.inputs.text import InputFile
+from signpair.inputs.taxa.taxonomy import read_taxonomy
+from signpair.inputs.text.file import InputFile
 
 
 def zipped(files):

@@ -14,7 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from signpair.errors import InputError
-from signpair.inputs.text import InputFile
+from signpair.inputs.text.file import InputFile
 
 if sys.version_info >= (3, 14):
     from compression import zstd

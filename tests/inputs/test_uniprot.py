@@ -7,8 +7,8 @@ from Bio import SwissProt
 
 from references import CYCLE, K12, KINASE, TRANSPORT, flat_entry, read_all, terms_by_protein
 from signpair.errors import InputError
-from signpair.inputs import uniprot
-from signpair.inputs.text import InputFile
+from signpair.inputs.sequences import uniprot
+from signpair.inputs.text.file import InputFile
 
 FIRST = flat_entry("P00001", [(CYCLE, "IDA"), (KINASE, "IEA")])
 SECOND = flat_entry("P00002", [(TRANSPORT, "TAS")], 9606, "MUKO", "Unreviewed")

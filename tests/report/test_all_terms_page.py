@@ -24,10 +24,10 @@ from signpair.data.labels import Group, Labels, Term
 from signpair.data.ontology import Ontology
 from signpair.data.proteins import Proteins
 from signpair.evaluation.model_table import COMBINER_HEADER
-from signpair.inputs import uniprot
-from signpair.inputs.evidence import EvidenceFilter
-from signpair.inputs.fetch import Locator
+from signpair.inputs.downloads.locator import Locator
+from signpair.inputs.labels.evidence import EvidenceFilter
 from signpair.inputs.log import InputLog
+from signpair.inputs.sequences import uniprot
 from signpair.model.results import Evidence, Hit, Neighbour, Prediction, Reasons, Result
 from signpair.report.run import Run
 from signpair.settings import Download
@@ -240,7 +240,7 @@ def test_where_no_label_is_rare_all_count(tmp_path, read_page, visit):
 def test_methods_know_flat_files_and_unpinned_downloads(proteome, read_page, monkeypatch):
     """The entries come from the code that logs them, so that a change of wording is noticed."""
     log, url = InputLog(), "https://example.org/a.dat"
-    monkeypatch.setattr("signpair.inputs.download.download", lambda *_: Path("0f" * 32))
+    monkeypatch.setattr("signpair.inputs.downloads.download.download", lambda *_: Path("0f" * 32))
     file = Locator(proteome.folder).logging_to(log)(Download(url=url))
     monkeypatch.setattr(uniprot, "join_ids", lambda *_: {"P1": (0,)})
     entries = [uniprot.Entry("P1", "", "M", [("GO:1", "IDA")], 1)]

@@ -17,7 +17,7 @@ from signpair.chosen.splits import Split
 from signpair.config import check_config
 from signpair.data.proteins import Proteins
 from signpair.data.similarities import Similarities
-from signpair.inputs.fetch import Locator
+from signpair.inputs.downloads.locator import Locator
 from signpair.inputs.log import InputLog
 from signpair.methods.options import Options
 from signpair.model.cases import LINKED, NEW, UNLINKED, cases_of, fit_cases, log_odds_by_case

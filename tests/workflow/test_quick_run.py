@@ -11,8 +11,8 @@ from scipy import stats
 
 from project import ENVIRONMENT, Project
 from signpair.digests import file_sha256
-from signpair.inputs.fasta import read_fasta
 from signpair.inputs.log import InputLog
+from signpair.inputs.sequences.fasta import read_fasta
 
 KEYS = ["category", "source", "features", "method"]
 

@@ -14,7 +14,7 @@ from signpair.chosen.per_term import Member, PerTerm
 from signpair.chosen.splits import Split, Splits, draw_splits
 from signpair.config import Config
 from signpair.data.similarities import Similarities
-from signpair.inputs.fetch import Locator
+from signpair.inputs.downloads.locator import Locator
 from signpair.inputs.log import InputLog
 from signpair.methods import MethodKey
 from signpair.methods.options import Options

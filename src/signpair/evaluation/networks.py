@@ -9,7 +9,7 @@ import pandas as pd
 from signpair.chosen.evaluate.protocol import Tested
 from signpair.chosen.splits import Splits
 from signpair.evaluation.measures import calibration_error
-from signpair.inputs.evidence import FROM_NETWORKS
+from signpair.inputs.labels.evidence import FROM_NETWORKS
 from signpair.model.auc import auc
 
 WITHOUT_NETWORKS = "without_networks"

@@ -11,26 +11,31 @@ from signpair.data.headers import header_taxon
 from signpair.data.labels import Labels
 from signpair.data.proteins import Proteins
 from signpair.data.taxonomy import UNKNOWN, Taxonomy
-from signpair.inputs import uniprot
-from signpair.inputs.annotations import read_annotations
-from signpair.inputs.categories import all_labels, as_labels, chosen_categories, common_categories
-from signpair.inputs.fasta import read_fasta, usable_proteins
-from signpair.inputs.fetch import Locator
-from signpair.inputs.formats.context import Context
-from signpair.inputs.genes import GeneIndex
-from signpair.inputs.id_map import read_id_map
-from signpair.inputs.ids import IdIndex
-from signpair.inputs.joining import check_overlap, log_spelling
+from signpair.inputs.annotations.context import Context
+from signpair.inputs.annotations.read import read_annotations
+from signpair.inputs.downloads.locator import Locator
+from signpair.inputs.ids.genes import GeneIndex
+from signpair.inputs.ids.id_map import read_id_map
+from signpair.inputs.ids.index import IdIndex
+from signpair.inputs.ids.joining import check_overlap, log_spelling
+from signpair.inputs.labels.categories import (
+    all_labels,
+    as_labels,
+    chosen_categories,
+    common_categories,
+)
+from signpair.inputs.labels.names import read_names
+from signpair.inputs.labels.ontology import read_ontology
+from signpair.inputs.labels.vocabulary import Vocabulary
 from signpair.inputs.log import InputLog
-from signpair.inputs.matrix import match_columns
-from signpair.inputs.matrix_formats import ReadyMatrix
-from signpair.inputs.names import read_names
-from signpair.inputs.ontology import read_ontology
+from signpair.inputs.matrices.formats import ReadyMatrix
+from signpair.inputs.matrices.matrix import match_columns
+from signpair.inputs.sequences import uniprot
+from signpair.inputs.sequences.fasta import read_fasta, usable_proteins
 from signpair.inputs.splits import apply_splits
-from signpair.inputs.taxa import Taxa, read_taxa
-from signpair.inputs.taxonomy import read_taxonomy
-from signpair.inputs.text import InputFile
-from signpair.inputs.vocabulary import Vocabulary
+from signpair.inputs.taxa.assignment import Taxa, read_taxa
+from signpair.inputs.taxa.taxonomy import read_taxonomy
+from signpair.inputs.text.file import InputFile
 from signpair.settings import Files, ReferenceSettings, each_file
 
 

@@ -6,13 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from signpair.errors import suggest
-from signpair.inputs.categories import Category, mask
-from signpair.inputs.ids import IdIndex
-from signpair.inputs.labels import canonical
+from signpair.inputs.ids.index import IdIndex
+from signpair.inputs.labels.categories import Category, mask
+from signpair.inputs.labels.codes import canonical
 from signpair.inputs.log import InputLog
-from signpair.inputs.protein_table import ProteinTable, read_protein_table
-from signpair.inputs.table import read_table
-from signpair.inputs.text import InputFile
+from signpair.inputs.tables.protein_table import ProteinTable, read_protein_table
+from signpair.inputs.text.file import InputFile
+from signpair.inputs.text.table import read_table
 
 EVERY_CATEGORY = ""
 _IS_TEST = {"train": False, "training": False, "test": True, "testing": True}

@@ -30,7 +30,7 @@ from signpair.settings import local_paths
 from signpair.sources import SEARCH
 
 if TYPE_CHECKING:
-    from signpair.inputs.fasta import Record
+    from signpair.inputs.sequences.fasta import Record
     from signpair.model.reference import Reference
 
 LONG_ALIGNMENT_MINUTES = 5
@@ -149,7 +149,7 @@ class MakePlan(Job):
     def _unlabelled(self, read: "Reference", log: InputLog) -> Iterator["Record"]:
         import numpy as np
 
-        from signpair.inputs.fasta import Record
+        from signpair.inputs.sequences.fasta import Record
 
         proteins, everyone = read.proteins, np.arange(len(read.proteins))
         lacking = everyone[~np.all([group.has(everyone) for group in read.labels.groups], axis=0)]
@@ -162,7 +162,7 @@ class MakePlan(Job):
             yield Record(*text, line=0, taxon=0 if proteins.taxa is None else int(proteins.taxa[n]))
 
     def _queries(self, log: InputLog) -> Iterator["Record"]:
-        from signpair.inputs.fasta import stream_fasta
+        from signpair.inputs.sequences.fasta import stream_fasta
 
         dataset, most, count = self._dataset, self.config.limits.queries, 0
         for file in map(locator(self.config.limits).logging_to(log), dataset.queries):

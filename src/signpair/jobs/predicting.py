@@ -27,7 +27,7 @@ class Predict(Job):
     """It writes rows of the table, and its results as JSON, so that the report parses no row."""
 
     rule = "predict"
-    code = ("align", "methods", "model", "solvers", "sources", "jit.py", "inputs/ids.py")
+    code = ("align", "methods", "model", "solvers", "sources", "jit.py", "inputs/ids")
 
     model: Job
 

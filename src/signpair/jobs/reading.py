@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from signpair.data.labels import Labels
     from signpair.data.proteins import Proteins
     from signpair.data.taxonomy import Taxonomy
-    from signpair.inputs.fetch import Locator
+    from signpair.inputs.downloads.locator import Locator
 
 LOG = "log.json"
 DOWNLOAD_BYTES = 10**8  # about those of STRING's links for human, packed
@@ -166,7 +166,7 @@ class FindModel(OpenSource):
 
 
 def locator(limits: Limits) -> "Locator":
-    from signpair.inputs.fetch import Locator
+    from signpair.inputs.downloads.locator import Locator
 
     return Locator(DOWNLOADS, int(limits.unpacked_gb * 1e9))
 

@@ -8,10 +8,10 @@ from typing import Any
 
 import pandas as pd
 
-from signpair.inputs.fasta import stream_fasta
 from signpair.inputs.in_memory import write_fasta
 from signpair.inputs.log import InputLog
-from signpair.inputs.text import InputFile
+from signpair.inputs.sequences.fasta import stream_fasta
+from signpair.inputs.text.file import InputFile
 from signpair.model.model import Model
 from signpair.model.predict import predict, watched
 from signpair.model.request import Request

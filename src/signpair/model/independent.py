@@ -4,8 +4,8 @@ from signpair.chosen.splits import large_enough
 from signpair.config import Dataset
 from signpair.data.labels import Labels
 from signpair.errors import InputError
-from signpair.inputs.evidence import FROM_NETWORKS
-from signpair.inputs.fetch import Locator
+from signpair.inputs.downloads.locator import Locator
+from signpair.inputs.labels.evidence import FROM_NETWORKS
 from signpair.inputs.log import InputLog
 from signpair.model.reference import read_reference
 from signpair.settings import Limits, SplitSettings

@@ -9,8 +9,8 @@ import numpy as np
 
 from signpair.arrays import Bools
 from signpair.data.proteins import Proteins
-from signpair.inputs.fasta import Record, batches
 from signpair.inputs.log import InputLog
+from signpair.inputs.sequences.fasta import Record, batches
 from signpair.model.annotate import Annotator
 from signpair.model.classifier import Found
 from signpair.model.model import Model

@@ -9,9 +9,9 @@ from signpair.data.proteins import Proteins
 from signpair.data.taxonomy import Taxonomy
 from signpair.errors import InputError
 from signpair.inputs.dataset import DatasetReader
-from signpair.inputs.fetch import Locator
+from signpair.inputs.downloads.locator import Locator
 from signpair.inputs.log import InputLog
-from signpair.inputs.matrix_formats import open_matrix
+from signpair.inputs.matrices.formats import open_matrix
 from signpair.model.limits import excess, excess_for_all_terms, excess_of_terms
 from signpair.settings import Limits, ReferenceSettings
 from signpair.sources import MatrixSettings

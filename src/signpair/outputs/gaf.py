@@ -8,9 +8,9 @@ from signpair import __version__
 from signpair.bundle import GENE_ONTOLOGY
 from signpair.data.headers import accession, gene_name, header_taxon, is_uniprot_accession
 from signpair.data.ontology import Ontology
+from signpair.inputs.labels.ontology import read_ontology
 from signpair.inputs.log import InputLog
-from signpair.inputs.ontology import read_ontology
-from signpair.inputs.text import InputFile
+from signpair.inputs.text.file import InputFile
 from signpair.model.model import Model
 from signpair.model.request import Request
 from signpair.model.results import Prediction, Result

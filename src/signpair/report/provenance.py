@@ -13,8 +13,8 @@ import yaml
 from signpair import __version__
 from signpair.chosen.members import options_for
 from signpair.data.taxonomy import UNKNOWN
-from signpair.inputs.evidence import WITH_EVIDENCE, accepted_codes
-from signpair.inputs.fetch import shareable_url
+from signpair.inputs.downloads.locator import shareable_url
+from signpair.inputs.labels.evidence import WITH_EVIDENCE, accepted_codes
 from signpair.methods import METHODS, MethodKey
 from signpair.report.citations import citations
 from signpair.report.run import Run, rows

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Self
 
 from signpair.data.statistics import Statistics
-from signpair.inputs.hits import hit_rows
-from signpair.inputs.matrix import write_matrix
+from signpair.inputs.matrices.hits import hit_rows
+from signpair.inputs.matrices.matrix import write_matrix
 from signpair.registry import Property
 from signpair.sources import HitsSettings, SourceSettings
 from signpair.sources.matrix import Matrix

@@ -17,7 +17,7 @@ class Matrix(Source):
 
     @classmethod
     def open(cls, settings: SourceSettings, context: Context) -> Self:
-        from signpair.inputs.matrix import copy_matrix  # predicting needs no table reader
+        from signpair.inputs.matrices.matrix import copy_matrix  # predicting needs no table reader
 
         assert isinstance(settings, MatrixSettings)
         ids, path = context.reference.ids, context.matrix_path

@@ -13,7 +13,7 @@ from signpair.arrays import Ints, check_array
 from signpair.data.proteins import Proteins
 from signpair.data.similarities import Similarities
 from signpair.errors import require
-from signpair.inputs.ids import IdIndex
+from signpair.inputs.ids.index import IdIndex
 from signpair.registry import Property
 from signpair.sources import NetworkSettings, SourceSettings
 from signpair.sources.source import Context, Cost, Part, Source
@@ -30,8 +30,8 @@ class Network(Source):
     @classmethod
     def open(cls, settings: SourceSettings, context: Context) -> Self:
         # Predicting needs no table reader.
-        from signpair.inputs.id_map import gene_index
-        from signpair.inputs.network import read_network
+        from signpair.inputs.ids.id_map import gene_index
+        from signpair.inputs.networks.network import read_network
         from signpair.sources.diffusion import closest_partners
 
         assert isinstance(settings, NetworkSettings)

@@ -19,7 +19,7 @@ from signpair.data.similarities import Similarities, remapped
 from signpair.data.statistics import Statistics
 from signpair.digests import digest, file_sha256
 from signpair.files import atomic_write
-from signpair.inputs.fetch import Locator
+from signpair.inputs.downloads.locator import Locator
 from signpair.inputs.log import InputLog
 from signpair.registry import Property
 from signpair.settings import AlignmentSettings, File, SearchSettings

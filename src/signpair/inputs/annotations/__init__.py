@@ -1,0 +1,1 @@
+"""These modules read annotation files. Each known format has its own module."""

@@ -1,0 +1,26 @@
+"""SGD's go_slim_mapping.tab: ORF, gene, SGD id, aspect, the term's name and id, feature type."""
+
+from dataclasses import replace
+
+from signpair.inputs.annotations import any_table
+from signpair.inputs.annotations.context import Context, Opened
+from signpair.inputs.annotations.gaf import ASPECTS
+from signpair.inputs.labels.annotations import Annotations
+from signpair.inputs.labels.codes import GO_ID
+from signpair.inputs.text.table import Row
+
+ASPECT, NAME, TERM = 3, 4, 5
+
+
+def recognises(opened: Opened, context: Context) -> bool:
+    return opened.has_row(_fits)
+
+
+def read(opened: Opened, context: Context) -> Annotations:
+    """Any of the first three columns may have the ids, so all but the names is as in any table."""
+    names = {row.cells[TERM]: row.cells[NAME] for row in opened.table.rows if _fits(row)}
+    return replace(any_table.read(opened, context), names=names)
+
+
+def _fits(row: Row) -> bool:
+    return row.get(ASPECT) in ASPECTS and bool(GO_ID.fullmatch(row.get(TERM)))

@@ -1,0 +1,1 @@
+"""These modules interpret labels, and turn annotations into categories."""

@@ -1,0 +1,1 @@
+"""These modules read similarities that another program has computed."""

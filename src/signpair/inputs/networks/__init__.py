@@ -1,0 +1,1 @@
+"""These modules read networks of genes or proteins."""

@@ -1,0 +1,210 @@
+"""A table with two ids and an optional weight on each row: finding those columns, and the edges."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from itertools import islice, pairwise, takewhile
+from typing import NamedTuple
+
+from signpair.inputs.ids.index import Positions
+from signpair.inputs.log import InputLog
+from signpair.inputs.text.table import (
+    MISSING,
+    SAMPLE_ROWS,
+    Row,
+    Table,
+    number_or_nan,
+    read_table,
+    usual_width,
+)
+
+MAX_WEIGHT = 1e30  # so that sums fit float32
+_NUMERIC = re.compile(r"[-+\N{MINUS SIGN}]?[\d.,]*\d(e[-+]?\d+)?%?", re.IGNORECASE)
+_WEIGHT = re.compile(r"(edge|combined)? ?(weight|score|confidence)s?")
+_WEAKER_IF_HIGHER = re.compile(r"^p$|\b([pqe] ?val(ue)?|p ?adj(ust)?|fdr|dist(ance)?|rank)s?\b")
+_NO_WEIGHT = re.compile(r"\b((gene|pm|tax)?ids?|entrez|pubmed|taxon|year|index|unnamed)\d?\b")
+# Headings that are gene symbols too, above all in the fly.
+_ENDS = ({"a", "b"}, {"x", "y"}, {"from", "to"}, {"source", "target"}, {"bait", "prey"})
+_LAYOUT = "Give two ids and an optional weight on each row"
+
+ProteinsOf = Callable[[str], Positions]
+
+
+class EdgeList(NamedTuple):
+    table: Table
+    header: Row
+    above: set[int]  # the lines of the titles and the header
+    ends: tuple[int, int]  # the columns of the two ids
+    weight: int | None
+
+    @classmethod
+    def of(cls, table: Table, proteins_of: ProteinsOf) -> "EdgeList":
+        _refuse_matrix(table)
+        top = list(takewhile(lambda row: not _is_edge(row, proteins_of), table.sample))
+        header = _header(top, usual_width(table.sample), proteins_of)
+        rows = _survey(table, header.line, proteins_of) or table.sample
+        if (width := usual_width(rows)) < 2:
+            raise table.file.error(f"has only one column. {_LAYOUT}.", rows[0].line)
+        titles = titles_of(header)
+        if len(titles) == width - 1 > 1 and _rises(rows):
+            titles.insert(0, "")  # R writes no heading above its row numbers
+        ends = _id_columns(table, rows, titles, proteins_of)
+        weight = _weight_column(table, rows, titles, ends)
+        above = {row.line for row in top if row.line <= header.line or not _fits(row, ends, weight)}
+        return cls(table, header, above, ends, weight)
+
+    def edges(self, log: InputLog) -> Iterator[tuple[str, str, float]]:
+        table, header, above, (first, second), column = self
+        weighed, bare, first_bare = 0, 0, 0
+        for line, cells in table.rows:
+            if line in above or cells == header.cells:
+                log.add(table.file, "skipped", "titles and headers", examples=[cells[0]])
+            elif len(cells) <= second:
+                raise table.file.error(f"{cells[0]!r} has no partner. {_LAYOUT}.", line)
+            elif column is None or len(cells) <= column or cells[column].casefold() in MISSING:
+                bare, first_bare = bare + 1, first_bare or line
+                yield cells[first], cells[second], 1
+            else:
+                weighed += 1
+                yield cells[first], cells[second], _weight(table, cells[column], line)
+        if column is not None and (weighed or header.get(column)):
+            log.add(table.file, "read", f"weights, from column {column + 1}", weighed)
+            reason = "edges without a weight get 1"
+            log.add(table.file, "warning", reason, bare, [f"line {first_bare}"])
+
+
+def titles_of(row: Row) -> list[str]:
+    """In lower case, with single spaces between the words."""
+    return [" ".join(re.findall(r"[^\W_]+", cell.casefold())) for cell in row.cells]
+
+
+def _refuse_matrix(table: Table) -> None:
+    """One row names the columns, and the rows below start with those names."""
+    for number, header in enumerate(table.sample[: SAMPLE_ROWS // 2], 1):
+        below = table.sample[number:]
+        names = {row.cells[0] for row in below}.intersection(header.cells)
+        if len(names) == len(below) > 2 and len(header.cells) - 1 <= usual_width(below) > 3:
+            raise table.file.error(
+                f"is a square matrix. {_LAYOUT}, or give this file as a `matrix`.", header.line
+            )
+
+
+def _is_edge(row: Row, proteins_of: ProteinsOf) -> bool:
+    return sum(bool(proteins_of(cell)) for cell in row.cells) > 1 and not _has_headings(row)
+
+
+def _has_headings(row: Row) -> bool:
+    titles = titles_of(row)
+    names_weight = any(map(_WEIGHT.fullmatch, titles))
+    return (names_weight or any(ends <= set(titles) for ends in _ENDS)) and not _has_number(row)
+
+
+def _header(top: list[Row], width: int, proteins_of: ProteinsOf) -> Row:
+    """The rows above the first edge may be titles, the header, or edges of other proteins."""
+
+    def merit(row: Row) -> tuple[bool, int]:
+        return _has_headings(row), -abs(sum(map(bool, row.cells)) - width)
+
+    wordy = (row for row in top if len(row.cells) > 1 and not _has_number(row))
+    likely = (row for row in wordy if _has_headings(row) or not any(map(proteins_of, row.cells)))
+    return max(likely, key=merit, default=Row(0, []))
+
+
+def _survey(table: Table, header_line: int, proteins_of: ProteinsOf) -> list[Row]:
+    """Edges from far enough down, since a sorted file may start with thousands of one protein."""
+    rows = read_table(table.file, lambda cell: bool(proteins_of(cell))).rows
+    rows, start = (row for row in rows if row.line > header_line), list[Row]()
+    while block := [*islice(rows, 1000), *islice(rows, 0, 100_000, 100)]:
+        if edges := [row for row in block if _is_edge(row, proteins_of)]:
+            return edges
+        start = start or block
+    return start
+
+
+def _id_columns(
+    table: Table, rows: list[Row], titles: list[str], proteins_of: ProteinsOf
+) -> tuple[int, int]:
+    """The first two that name different proteins. Weights and row numbers may pass for GeneIDs."""
+    found = Counter(c for row in rows for c, cell in enumerate(row.cells) if proteins_of(cell))
+    others = {c for c, title in enumerate(titles) if _WEIGHT.fullmatch(title)}
+    if len(found) > 2 and (titles[:1] == [""] or _rises(rows, by=1)):
+        others.add(0)
+    often = [c for c in sorted(found.keys() - others) if 4 * found[c] >= max(found.values())]
+
+    def is_new(column: int, earlier: list[int]) -> bool:
+        own = ((set(proteins_of(row.get(column))), row) for row in rows)
+        new = [all(p.isdisjoint(proteins_of(row.get(c))) for c in earlier) for p, row in own if p]
+        return 2 * sum(new) > len(new)
+
+    ends: list[int] = []
+    for column in often:
+        if is_new(column, ends) and not (len(ends) > 1 and _has_numbers(rows, column)):
+            ends.append(column)
+    if len(ends) > 2:
+        fault = f"columns {ends[0] + 1}, {ends[1] + 1} and {ends[2] + 1} name different proteins"
+        raise table.file.error(f"{fault}. {_LAYOUT}.")
+    first, second, *_ = next(pair for pair in (ends, often, [0, 1]) if len(pair) > 1)
+    return first, second
+
+
+def _weight_column(
+    table: Table, rows: list[Row], titles: list[str], ends: tuple[int, int]
+) -> int | None:
+    """A column that is empty so far, even one past the last, may be filled further down."""
+    if "combined score" in titles:
+        return titles.index("combined score")
+    title = dict(enumerate(titles))
+    width = max(len(titles), *(len(row.cells) for row in rows))
+    is_numbered = title.get(0) == "" or _rises(rows)
+    spare = [c for c in range(is_numbered, width + 1) if c not in ends]
+    numeric = [
+        c for c in spare if _has_numbers(rows, c) and not _NO_WEIGHT.search(title.get(c, ""))
+    ]
+    empty = [c for c in spare if all(cell.casefold() in MISSING for cell in _column(rows, c))]
+    named = [c for c in range(width) if _WEIGHT.fullmatch(title.get(c, ""))]
+    likely = [c for c in named if c in empty or _has_numbers(rows, c)] or numeric
+    if len(likely) > 1:
+        fault = f"columns {likely[0] + 1} and {likely[1] + 1} could each be the weight"
+        raise table.file.error(f"{fault}. Call one `weight`, or remove the others.", rows[0].line)
+    if not likely:
+        return next((c for c in empty if c > ends[1] and not title.get(c)), None)
+    if _WEAKER_IF_HIGHER.search(name := title.get(likely[0], "")) and "log" not in name:
+        remedy = "Keep the edges that you trust and remove that column, or turn it into a weight"
+        raise table.file.error(f"a higher {name} is a weaker edge. {remedy}.")
+    return likely[0]
+
+
+def _weight(table: Table, cell: str, line: int) -> float:
+    if table.delimiter == ";":
+        (cell,) = table.with_decimal_points([cell], line)
+    if 0 <= (weight := number_or_nan(cell)) < MAX_WEIGHT:
+        return weight
+    if weight < 0:
+        remedy = "Give its size without the sign, or remove such edges"
+        raise table.file.error(f"the weight {cell} is negative. {remedy}.", line)
+    remedy = "Write it like 0.75, with a decimal point and no other marks"
+    raise table.file.error(f"the weight {cell[:40]!r} is not a number. {remedy}.", line)
+
+
+def _fits(row: Row, ends: tuple[int, int], weight: int | None) -> bool:
+    cell = "" if weight is None else row.get(weight)
+    return all(map(row.get, ends)) and (not cell or bool(_NUMERIC.fullmatch(cell)))
+
+
+def _rises(rows: list[Row], by: int | None = None) -> bool:
+    """Whether the first column looks like row numbers, in which a filter may have left gaps."""
+    if not all(map(str.isdecimal, cells := _column(rows[:SAMPLE_ROWS], 0))):
+        return False
+    return all(b - a == by if by else b > a for a, b in pairwise(map(float, cells)))
+
+
+def _column(rows: list[Row], column: int) -> list[str]:
+    return [row.get(column) for row in rows]
+
+
+def _has_numbers(rows: list[Row], column: int) -> bool:
+    return any(map(_NUMERIC.fullmatch, _column(rows, column)))
+
+
+def _has_number(row: Row) -> bool:
+    return any(map(_NUMERIC.fullmatch, row.cells))

@@ -1,0 +1,1 @@
+"""These modules find the ids and the labels in a table of no known format."""

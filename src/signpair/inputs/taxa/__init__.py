@@ -1,0 +1,1 @@
+"""These modules read NCBI's taxonomy and the taxon of each protein."""

@@ -1,0 +1,60 @@
+"""NCBI's nodes.dmp, alone or inside its taxdump archive."""
+
+from array import array
+
+import numpy as np
+
+from signpair.arrays import Ints
+from signpair.data.taxonomy import ABSENT, MAX_TAXON, Taxonomy, positions_in, rootless
+from signpair.inputs.log import InputLog
+from signpair.inputs.text.file import InputFile, Lines
+
+NODES, MERGED = "nodes.dmp", "merged.dmp"
+_ADVICE = f"Give NCBI's whole {NODES}, or its taxdump archive."
+
+
+def read_taxonomy(file: InputFile, log: InputLog) -> Taxonomy:
+    tables = {name: _read_rows(part, lines) for name, part, lines in file.members(NODES, MERGED)}
+    none = np.empty((3, 0), np.int32)
+    taxa, parent_ids, is_species = tables.get(NODES, none)
+    old, new, _ = tables.get(MERGED, none)
+    if not is_species.any():
+        fault = "no taxon of the rank species" if NODES in tables else f"no {NODES}"
+        raise file.error(f"has {fault}. {_ADVICE}")
+    into = positions_in(taxa, new).astype(np.int32)
+    kept = into != ABSENT
+    log.add(file, "read", "taxa", len(taxa))
+    log.add(file, "read", "ids merged into other taxa", int(kept.sum()))
+    parents = _parents(file, taxa, parent_ids)
+    return Taxonomy(taxa.copy(), parents, is_species.astype(bool), old[kept], into[kept])
+
+
+def _read_rows(file: InputFile, lines: Lines) -> Ints:
+    """(3, n_rows) by ascending id: the taxon, the one it points to, and whether it is a species."""
+    cells = array("i")
+    for number, line in lines:
+        try:
+            first, second, rank, *_ = f"{line}|".split("|", 3)
+            taxon, target = int(first), int(second)
+        except ValueError:
+            if not line.strip() or line.lstrip().startswith("#"):
+                continue
+            taxon = target = 0
+        if not (0 < taxon <= MAX_TAXON and 0 < target <= MAX_TAXON):
+            raise file.error(f"{line[:40]!r} does not start 'taxon | parent'. {_ADVICE}", number)
+        cells.extend((taxon, target, rank.strip().lower() == "species"))
+    rows = np.array(cells, np.int32).reshape(-1, 3)
+    _, first_rows, first_of = np.unique(rows[:, 0], return_index=True, return_inverse=True)
+    if len(clashes := rows[(rows != rows[first_rows[first_of]]).any(axis=1)]):
+        raise file.error(f"taxon {clashes[0, 0]} has two rows that differ. Keep one.")
+    return rows[first_rows].T
+
+
+def _parents(file: InputFile, taxa: Ints, parent_ids: Ints) -> Ints:
+    parents = positions_in(taxa, parent_ids).astype(np.int32)
+    if len(orphans := np.flatnonzero(parents == ABSENT)):
+        child, parent = taxa[orphans[0]], parent_ids[orphans[0]]
+        raise file.error(f"lacks taxon {parent}, the parent of {child}. {_ADVICE}")
+    if len(circling := rootless(parents)):
+        raise file.error(f"the parents of taxon {taxa[circling[0]]} run in a circle. {_ADVICE}")
+    return parents

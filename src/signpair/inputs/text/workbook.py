@@ -1,0 +1,69 @@
+"""The cells of an .xlsx workbook, as the text that the sheet shows."""
+
+import re
+import warnings
+import zipfile
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import Any
+
+from signpair.errors import InputError
+from signpair.inputs.text.file import ZIP_MAGIC, InputFile
+
+ROWS_TO_JUDGE = 200
+
+
+def is_workbook(file: InputFile) -> bool:
+    with file.open_bytes() as stream:
+        if stream.read(len(ZIP_MAGIC)) != ZIP_MAGIC:
+            return False
+        return "xl/workbook.xml" in zipfile.ZipFile(stream).namelist()
+
+
+def workbook_rows(
+    file: InputFile, is_key: Callable[[str], bool]
+) -> Iterator[tuple[int, list[str]]]:
+    """The rows of the one sheet that holds the data."""
+    import openpyxl  # slow to import, and seldom needed
+
+    with file.open_bytes() as stream:
+        # zipfile never reads past a member's declared size, so the declared sizes can be trusted.
+        file.check_unpacked(sum(member.file_size for member in zipfile.ZipFile(stream).infolist()))
+        file.check_cells(zipfile.ZipFile(stream))
+        try:
+            with warnings.catch_warnings(action="ignore"):  # about styles, which do not matter
+                book = openpyxl.load_workbook(stream, read_only=True, data_only=True)
+            yield from enumerate(_rows(_data_sheet(file, book.worksheets, is_key)), 1)
+        except (InputError, MemoryError):
+            raise
+        except Exception as error:  # openpyxl has no error class of its own for damage
+            raise file.error(f"the workbook is damaged ({error}). Save it again.") from error
+
+
+def _data_sheet(file: InputFile, sheets: list[Any], is_key: Callable[[str], bool]) -> Any:
+    heads = {
+        sheet: [cell for row in islice(_rows(sheet), ROWS_TO_JUDGE) for cell in row if cell]
+        for sheet in sheets
+    }
+    filled = [sheet for sheet in sheets if heads[sheet]]
+    fitting = [s for s in filled if any(is_key(cell.strip()) for cell in heads[s])] or filled
+    if len(fitting) > 1:
+        titles = ", ".join(repr(sheet.title) for sheet in fitting)
+        raise file.error(f"several sheets could hold the data ({titles}). Save one on its own.")
+    return (fitting or sheets)[0]
+
+
+def _rows(sheet: Any) -> Iterator[list[str]]:
+    sheet.reset_dimensions()  # some programs declare too few rows, which would cut the sheet short
+    return ([_shown(cell) for cell in row] for row in sheet.iter_rows())
+
+
+def _shown(cell: Any) -> str:
+    """A format such as 00.00 is all that is left of the zeros in a code such as 01.10."""
+    if cell.value is None:
+        return ""
+    if cell.data_type == "n" and (zeros := re.fullmatch(r"0+(?:\.(0+))?", cell.number_format)):
+        padded = f"{cell.value:0{len(zeros[0])}.{len(zeros[1] or '')}f}"
+        if float(padded) == cell.value:
+            return padded
+    return str(cell.value)
