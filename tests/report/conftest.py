@@ -23,6 +23,7 @@ from signpair.data.labels import Group, Labels, Term
 from signpair.data.ontology import Ontology
 from signpair.data.proteins import Proteins
 from signpair.evaluation import measures
+from signpair.inputs.log import LogEntry
 from signpair.methods import ENSEMBLE, METHODS, MethodKey
 from signpair.model.results import Prediction, Reasons, Result
 from signpair.report.run import Run
@@ -63,6 +64,7 @@ class MadeUpRun:
     calls: tuple = (4, 3, 10)  # in each category: held-out calls, right calls and positives
     descriptions: dict = field(default_factory=dict)
     checksums: dict = field(default_factory=dict)
+    log: list = field(default_factory=list)
     release: str = ""
     unlabelled: list = field(default_factory=list)
     queries: list = field(default_factory=list)
@@ -94,7 +96,11 @@ class MadeUpRun:
             path.write_text("".join(json.dumps(asdict(result)) + "\n" for result in own))
         ids = [*self.known, *(result.protein for result in self.unlabelled)]
         proteins = Proteins.of([""] * len(ids), ids, (self.descriptions.get(i, "") for i in ids))
-        run = Run(self._config(), proteins, self._labels(), paths, *results, self.checksums)
+        log = [
+            LogEntry(f"{self.dataset}.fasta", "skipped", "empty sequences", 3, ["P9"]),
+            *self.log,
+        ]
+        run = Run(self._config(), proteins, self._labels(), paths, *results, self.checksums, log)
         write_report(run, self.folder)
         return Page((self.folder / "report.html").read_text(encoding="utf-8"))
 
@@ -131,7 +137,6 @@ class MadeUpRun:
                 zip(self.names, probabilities, strict=False)
             )
         ]
-        skipped = {"action": "skipped", "reason": "empty sequences", "count": 3, "examples": "P9"}
         return {
             "repeats": tables.repeats_table(chosen, TOL),
             "roc": tables.roc_table(chosen, self._labels(), TOL),
@@ -143,7 +148,6 @@ class MadeUpRun:
             "reliability": tables.reliability_table(calibration),
             "model": model.assign(lambda_n=np.nan, gap=1e-7, converged=True),
             "held_out": pd.DataFrame(tested, columns=held_out.HEADER),
-            "inputs": pd.DataFrame([{"file": f"{self.dataset}.fasta", **skipped}]),
         }
 
     def _keys(self):

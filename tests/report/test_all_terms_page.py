@@ -26,7 +26,7 @@ from signpair.data.proteins import Proteins
 from signpair.evaluation.model_table import COMBINER_HEADER
 from signpair.inputs.downloads.locator import Locator
 from signpair.inputs.labels.evidence import EvidenceFilter
-from signpair.inputs.log import InputLog
+from signpair.inputs.log import InputLog, LogEntry
 from signpair.inputs.sequences import uniprot
 from signpair.model.results import Evidence, Hit, Neighbour, Prediction, Reasons, Result
 from signpair.report.run import Run
@@ -92,7 +92,9 @@ class Proteome:
         files = {"sequences": "a.fasta", "annotations": "a.gaf", "categories": "all"}
         dataset = {"name": "demo", **files, **self.settings}
         config = check_config({"datasets": [dataset], "evaluation": {"split": self.split}})
-        write_report(Run(config, proteins, labels, self._tables(labels), *paths, {}), self.folder)
+        write_report(
+            Run(config, proteins, labels, self._tables(labels), *paths, {}, self.log), self.folder
+        )
         return self.folder
 
     def _labels(self):
@@ -114,7 +116,6 @@ class Proteome:
             if name != "held_out"
         }
         tables["model"] = COMBINER_HEADER, [(each.name, "best_vote", 0.5, 0) for each in aspects]
-        tables["inputs"] = ("file", "action", "reason", "count", "examples"), self.log
         for name, (header, rows) in tables.items():
             write_rows(header, rows, self.folder / f"{name}.tsv")
         return {name: self.folder / f"{name}.tsv" for name in tables}
@@ -198,7 +199,7 @@ def test_warnings_come_only_when_they_apply(proteome, page, read_page):
     proteome.queries += [proteome.result(f"N{n}", hit=None) for n in range(30)]
     proteome.settings = {"query_taxon": 562, "taxonomy": "nodes.dmp"}
     proteome.split, proteome.taxa = "species", (1, 2)
-    proteome.log = [("demo", "warning", f"over limits.unlabelled {MARKUP}", 7000, "")]
+    proteome.log = [LogEntry("demo", "warning", f"over limits.unlabelled {MARKUP}", 7000)]
     changed = read_page(proteome.write())
     assert "Only 4 of 35 queries" in changed.text("few-hits")
     assert f"{MARKUP} (7,000)" in changed.text("input-warnings")
@@ -238,14 +239,14 @@ def test_where_no_label_is_rare_all_count(tmp_path, read_page, visit):
 
 
 def test_methods_know_flat_files_and_unpinned_downloads(proteome, read_page, monkeypatch):
-    """The entries come from the code that logs them, so that a change of wording is noticed."""
+    """The entries come from the code that logs them, so that the two sides stay in step."""
     log, url = InputLog(), "https://example.org/a.dat"
     monkeypatch.setattr("signpair.inputs.downloads.download.download", lambda *_: Path("0f" * 32))
     file = Locator(proteome.folder).logging_to(log)(Download(url=url))
     monkeypatch.setattr(uniprot, "join_ids", lambda *_: {"P1": (0,)})
-    entries = [uniprot.Entry("P1", "", "M", [("GO:1", "IDA")], 1)]
+    entries = [uniprot.UniProtEntry("P1", "", "M", [("GO:1", "IDA")], 1)]
     uniprot.annotations_of(file, entries, None, Mock(), EvidenceFilter(["IDA"]), log)
-    proteome.log = [(e.file, e.action, e.reason, e.count, "") for e in log.entries]
+    proteome.log = log.entries
     proteome.settings = {"annotations": {"url": url}, "evidence": ["IDA"]}
     page = read_page(proteome.write())
     assert "evidence codes were IDA." in page.text("labels")

@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 import pytest
 
 from signpair.chosen.report import figures
+from signpair.inputs.log import LogEntry
 from signpair.methods import METHODS
 from signpair.model.results import Evidence, Hit, Neighbour
 from signpair.report import predictions, search
@@ -186,7 +187,8 @@ def test_the_methods_section_says_what_was_in_force(run):
     run.release, run.checksums = "releases/2024-01-17", {"a.fasta": "0f" * 32}
     run.evaluation = {"lambda_n": {"log": [1, 20]}, "seed": 7}
     run.aucs = {"conventional": (0.7, 0.7), "vote": (0.7, 0.7)}
-    page = run.report(inputs={"reason": "GAF annotations"})
+    run.log = [LogEntry("a.gaf", "read", "annotations", 9, kind="evidence_codes")]
+    page = run.report()
     assert "evidence codes were IDA and IMP." in page.text("labels")
     assert "release is releases/2024-01-17" in page.text("ontology")
     assert page.text("checksums").endswith(

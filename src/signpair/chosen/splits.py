@@ -8,7 +8,7 @@ import numpy as np
 from signpair.arrays import Bools, Ints
 from signpair.data.labels import Group, Labels
 from signpair.errors import InputError
-from signpair.inputs.log import CATEGORIES, InputLog
+from signpair.inputs.log import InputLog
 from signpair.settings import SplitSettings
 
 REMEDY = "Choose broader `categories`, or lower `evaluation.folds`."
@@ -145,7 +145,9 @@ def _without(
     """Skip each term that has a reason, by its position."""
     skipped = {term.key: reasons[n] for n, term in enumerate(labels.terms) if reasons[n]}
     for key, reason in skipped.items():
-        log.add(CATEGORIES, "skipped", f"{key}: {reason}", examples=[key])
+        log.add(
+            "categories", "skipped", f"{key}: {reason}", examples=[key], kind="skipped_category"
+        )
     if len(skipped) == len(labels.terms):
         listed = "".join(f"\n  {key}: {reason}" for key, reason in list(skipped.items())[:10])
         raise InputError(f"No category has enough examples.{listed}\n{remedy}")

@@ -63,7 +63,7 @@ class DatasetReader:
     ) -> None:
         self._without = without  # evidence codes
         self._settings, self._locate, self._log = settings, cache(locate.logging_to(log)), log
-        self._entries: dict[Path, list[uniprot.Entry]] = {}  # of the flat files
+        self._entries: dict[Path, list[uniprot.UniProtEntry]] = {}  # of the flat files
         self._file_of: dict[str, str] = {}  # by protein, if there are several files
 
     @_without_collection()
@@ -100,7 +100,7 @@ class DatasetReader:
     def _files(self, files: Files | None) -> list[InputFile]:
         return [self._locate(file) for file in each_file(files)]
 
-    def _flat_file(self, file: InputFile) -> list[uniprot.Entry]:
+    def _flat_file(self, file: InputFile) -> list[uniprot.UniProtEntry]:
         """It often gives both the sequences and the annotations, and takes minutes to read."""
         if (path := file.path.resolve()) not in self._entries:
             self._entries[path] = uniprot.read_entries(file)

@@ -1,30 +1,57 @@
-"""The account of everything read, skipped or changed, which becomes tables/inputs.tsv."""
+"""The log records everything that was read, skipped or changed. It becomes tables/inputs.tsv."""
 
+import json
 from collections.abc import Iterable
-from dataclasses import dataclass, field
-from typing import Literal
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Literal, Self
+
+from signpair.files import write_text
 
 Action = Literal["read", "changed", "skipped", "warning"]
+
+# Code finds an entry by its kind, so that the wording of a reason is free to change.
+Kind = Literal[
+    "download",  # The file was downloaded, and the entry has its checksum.
+    "evidence_codes",  # The file's annotations were filtered by their evidence codes.
+    "few_ids_in_common",  # The file names only a small share of the proteins.
+    "skipped_category",  # A category cannot be learned. The reason starts with its name.
+]
+
 MAX_EXAMPLES = 5
-CATEGORIES = "categories"  # stands for the file in the entries of those that are skipped
+TABLE_COLUMNS = ("file", "action", "reason", "count", "examples")
 
 
 @dataclass
-class Entry:
+class LogEntry:
+    """An entry counts how often one thing happened to one file, and keeps a few examples."""
+
     file: str
     action: Action
     reason: str
     count: int = 0
     examples: list[str] = field(default_factory=list)
+    kind: Kind | None = None
+    sha256: str | None = None
 
     def __str__(self) -> str:
         examples = f", such as {', '.join(self.examples)}" if self.examples else ""
         return f"{self.file}: {self.reason} ({self.count}{examples})"
 
+    def as_row(self) -> tuple[str, str, str, int, str]:
+        """Return the entry's cells in tables/inputs.tsv, in the order of `TABLE_COLUMNS`."""
+        return self.file, self.action, self.reason, self.count, ", ".join(self.examples)
+
 
 class InputLog:
-    def __init__(self, entries: Iterable[Entry] = ()) -> None:
+    """The log keeps its entries in the order in which they first occurred."""
+
+    def __init__(self, entries: Iterable[LogEntry] = ()) -> None:
         self._entries = {(entry.file, entry.action, entry.reason): entry for entry in entries}
+
+    @property
+    def entries(self) -> list[LogEntry]:
+        return list(self._entries.values())
 
     def add(
         self,
@@ -33,27 +60,49 @@ class InputLog:
         reason: str,
         count: int = 1,
         examples: Iterable[str] = (),
+        kind: Kind | None = None,
     ) -> None:
         """Count an event. Events with the same file, action and reason share one entry."""
         if count == 0:
             return
         key = (str(file), action, reason)
-        entry = self._entries.get(key) or self._entries.setdefault(key, Entry(*key))
+        if key not in self._entries:
+            self._entries[key] = LogEntry(*key, kind=kind)
+        entry = self._entries[key]
         entry.count += count
         if len(entry.examples) < MAX_EXAMPLES:
             entry.examples = list(dict.fromkeys([*entry.examples, *examples]))[:MAX_EXAMPLES]
 
-    def withdraw(self, file: object, action: Action, reason: str) -> None:
-        self._entries.pop((str(file), action, reason), None)
+    def add_download(self, url: str, sha256: str) -> None:
+        """Record a download once, however many keys of the config name it."""
+        reason = f"download with sha256 {sha256}"
+        entry = LogEntry(url, "read", reason, count=1, kind="download", sha256=sha256)
+        self._entries.pop((url, "read", reason), None)
+        self._entries[url, "read", reason] = entry
 
-    @property
-    def entries(self) -> list[Entry]:
-        return list(self._entries.values())
+    def withdraw(self, file: object, kind: Kind) -> None:
+        """Remove a file's entries of one kind."""
+        self._entries = {
+            key: entry
+            for key, entry in self._entries.items()
+            if (entry.file, entry.kind) != (str(file), kind)
+        }
 
     def concerns(self) -> list[str]:
-        """What a user should hear now, and not after hours of alignment."""
-        return [
-            f"Skipped category {entry.reason}" if entry.file == CATEGORIES else f"Warning, {entry}"
-            for entry in self.entries
-            if entry.file == CATEGORIES or entry.action == "warning"
-        ]
+        """Return the messages that a user should see at once, and not after hours of alignment."""
+        messages = []
+        for entry in self.entries:
+            if entry.kind == "skipped_category":
+                messages.append(f"Skipped category {entry.reason}")
+            elif entry.action == "warning":
+                messages.append(f"Warning, {entry}")
+        return messages
+
+    def save(self, path: Path) -> None:
+        """Write the entries as JSON."""
+        write_text(path, json.dumps([asdict(entry) for entry in self.entries]))
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        """Read a log that `save` wrote."""
+        return cls(LogEntry(**fields) for fields in json.loads(path.read_bytes()))

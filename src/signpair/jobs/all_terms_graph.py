@@ -63,6 +63,7 @@ class AllTermsGraph(Graph):
         return ReportAllTerms(
             dataset=self.folder,
             tables=[self.summaries, self.account, self.model],
+            account=self.account,
             predictions=self.predictions,
             proteins=self.plan.proteins,
             labels=self.plan.labels,

@@ -160,6 +160,7 @@ class ChosenGraph(Graph):
         return ReportChosen(
             dataset=self.folder,
             tables=[self.summaries, self.held_out, self.account, self.model, *networks],
+            account=self.account,
             predictions=self.predictions,
             proteins=self.plan.proteins,
             config=self.config,

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from signpair.chosen import members
 from signpair.config import slug
 from signpair.files import write_text
-from signpair.inputs.log import Entry, InputLog
+from signpair.inputs.log import InputLog
 from signpair.jobs import resources
 from signpair.jobs.checksums import total_bytes
 from signpair.jobs.folders import DOWNLOADS
@@ -193,4 +193,4 @@ def load_taxonomy(file: Done | None) -> "Taxonomy | None":
 
 
 def write_log(log: InputLog, folder: Path) -> None:
-    write_json(log.entries, folder / LOG, list[Entry])
+    log.save(folder / LOG)

@@ -11,7 +11,7 @@ from signpair.jobs.job import Done, Job
 from signpair.jobs.predicting import Gather
 from signpair.jobs.reading import load_labels, load_proteins
 from signpair.jobs.resources import Needs, Size
-from signpair.jobs.results import SUMMARIES, HeldOut, Summarise
+from signpair.jobs.results import SUMMARIES, Account, HeldOut, Summarise
 from signpair.methods import ENSEMBLE
 from signpair.settings import local_paths
 
@@ -28,6 +28,7 @@ class Report(Job):
     code = ("report", "inputs", "methods", "model", "sources")
 
     tables: list[Job]  # those that wrote any
+    account: Account
     predictions: Gather
     proteins: Done
     config: Config  # with this dataset alone
@@ -50,7 +51,8 @@ class Report(Job):
         checksums = {str(path): found for path in self.files() if (found := checksum(path))}
         results = (self.predictions.path / f"{name}.jsonl" for name in ("unlabelled", "queries"))
         proteins, (unlabelled, queries) = load_proteins(self.proteins), results
-        return Run(self.config, proteins, labels, tables, unlabelled, queries, checksums)
+        entries = self.account.entries()
+        return Run(self.config, proteins, labels, tables, unlabelled, queries, checksums, entries)
 
 
 @dataclass(frozen=True, kw_only=True)

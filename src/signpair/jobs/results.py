@@ -1,9 +1,9 @@
 """The jobs that write the tables."""
 
-from dataclasses import astuple, dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
 
-from signpair.inputs.log import Entry
+from signpair.inputs.log import TABLE_COLUMNS, InputLog, LogEntry
 from signpair.jobs.comparing import Compared
 from signpair.jobs.fitting import (
     DrawSplits,
@@ -12,7 +12,6 @@ from signpair.jobs.fitting import (
     load_tested,
 )
 from signpair.jobs.job import Done, Job
-from signpair.jobs.plan import read_json
 from signpair.jobs.reading import LOG, load_proteins
 from signpair.jobs.resources import Needs
 from signpair.methods import MethodKey
@@ -115,7 +114,9 @@ class Account(Job):
     def run(self, output: Path, threads: int) -> None:
         from signpair.tsv import write_rows
 
+        rows = (entry.as_row() for entry in self.entries())
+        write_rows(TABLE_COLUMNS, rows, output / "inputs.tsv")
+
+    def entries(self) -> list[LogEntry]:
         paths = [*(log.path for log in self.logs), self.splits.path / LOG, self.query_log.path]
-        entries = [entry for path in paths for entry in read_json(list[Entry], path)]
-        rows = ((*astuple(entry)[:-1], ", ".join(entry.examples)) for entry in entries)
-        write_rows((column.name for column in fields(Entry)), rows, output / "inputs.tsv")
+        return [entry for path in paths for entry in InputLog.load(path).entries]

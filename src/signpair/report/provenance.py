@@ -14,18 +14,15 @@ from signpair import __version__
 from signpair.chosen.members import options_for
 from signpair.data.taxonomy import UNKNOWN
 from signpair.inputs.downloads.locator import shareable_url
-from signpair.inputs.labels.evidence import WITH_EVIDENCE, accepted_codes
+from signpair.inputs.labels.evidence import accepted_codes
 from signpair.methods import METHODS, MethodKey
 from signpair.report.citations import citations
-from signpair.report.run import Run, rows
+from signpair.report.run import Run
 
 PACKAGES = (
     *("snakemake", "parasail", "pyopal", "biopython", "numpy"),
     *("scipy", "numba", "scikit-learn", "pandas", "matplotlib", "torch"),
 )
-
-# As inputs.tsv words them.
-DOWNLOAD = "download with sha256 "
 
 
 class Fitted(NamedTuple):
@@ -44,7 +41,7 @@ class Provenance:
     @property
     def evidence_codes(self) -> list[str] | None:
         """None stands for every code, and an empty list for files that have no codes."""
-        if not self.run.table("inputs")["reason"].isin(WITH_EVIDENCE).any():
+        if not any(entry.kind == "evidence_codes" for entry in self.run.log_entries):
             return []
         codes = accepted_codes(self.run.dataset.evidence or "experimental")
         return None if codes is None else sorted(codes - {"ND"})
@@ -52,11 +49,7 @@ class Provenance:
     @property
     def checksums(self) -> dict[str, str]:
         """A download's is in the log, since the settings need not give it."""
-        logged = {
-            entry["file"]: entry["reason"].removeprefix(DOWNLOAD)
-            for entry in rows(self.run.table("inputs"))
-            if entry["reason"].startswith(DOWNLOAD)
-        }
+        logged = {entry.file: entry.sha256 for entry in self.run.log_entries if entry.sha256}
         return {**self.run.checksums, **dict(_downloads(self.run.dataset.model_dump())), **logged}
 
     @property

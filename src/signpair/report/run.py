@@ -1,7 +1,7 @@
 """What a report is made from, and its tables read back with users' text kept as text."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,7 @@ from pydantic import TypeAdapter
 from signpair.config import Config, Dataset
 from signpair.data.labels import Labels
 from signpair.data.proteins import Proteins
+from signpair.inputs.log import LogEntry
 from signpair.methods import MethodKey
 from signpair.model.results import Result
 from signpair.tsv import unguarded
@@ -45,6 +46,7 @@ class Run:
     unlabelled: Path  # a Result on each line, as JSON, for the dataset's own proteins
     queries: Path  # likewise
     checksums: Mapping[str, str]  # of the local input files, by path
+    log_entries: Sequence[LogEntry]  # everything that was read, skipped or changed
 
     @property
     def dataset(self) -> Dataset:

@@ -23,7 +23,7 @@ class Context:
     index: GeneIndex
     taxa: Taxa
     ontology: Ontology | None
-    entries: Callable[[InputFile], list[uniprot.Entry]]  # a flat file's, which are read only once
+    entries: Callable[[InputFile], list[uniprot.UniProtEntry]]
     log: InputLog
     without: tuple[str, ...] = ()  # evidence codes to leave out, whatever the settings accept
 

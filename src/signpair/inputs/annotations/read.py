@@ -6,7 +6,7 @@ from typing import NamedTuple
 from signpair.inputs.annotations.context import Context, Opened
 from signpair.inputs.annotations.formats import FORMATS
 from signpair.inputs.annotations.gaf import Gaf, join_gafs
-from signpair.inputs.ids.joining import FEW_IN_COMMON, MIN_SHARE_IN_COMMON
+from signpair.inputs.ids.joining import MIN_SHARE_IN_COMMON
 from signpair.inputs.labels.annotations import COLUMNS, EVIDENCE, Annotations
 from signpair.inputs.text.file import InputFile
 from signpair.settings import Columns
@@ -66,4 +66,4 @@ def _excuse_shares(parts: list[_Read], context: Context) -> None:
     missed = len(context.index) - len(set().union(*reached))
     for part, own in zip(parts, reached, strict=True):
         if len(own) >= MIN_SHARE_IN_COMMON * (len(own) + missed):
-            context.log.withdraw(part.file, "warning", FEW_IN_COMMON)
+            context.log.withdraw(part.file, "few_ids_in_common")

@@ -39,9 +39,7 @@ class Locator:
             raise InputError(f"{name}: {fault}.")
         path = download(file.url, sha256, self.downloads, name, self.max_unpacked_bytes)
         if self.log:
-            reason = f"download with sha256 {path.name}"
-            self.log.withdraw(name, "read", reason)  # one file may serve several keys
-            self.log.add(name, "read", reason)
+            self.log.add_download(name, sha256=path.name)
         return path
 
 

@@ -11,7 +11,6 @@ from signpair.inputs.text.file import InputFile
 
 MIN_SHARE_IN_COMMON = 0.5
 MAX_SHARE_AMBIGUOUS = 0.05
-FEW_IN_COMMON = "few ids in common with the proteins"
 TAKEN = "ids left out, which only resemble a protein that another id fits better"
 _DOUBTFUL = {How.CASE: "in another letter case", How.SYNONYM: "by a synonym"}
 
@@ -105,7 +104,8 @@ def check_overlap(
         raise no_ids_in_common(file, names, index)
     if common < MIN_SHARE_IN_COMMON * min(len(names), peers or len(index)):
         sides = [f"this file has {_first_few(names)}", f"the proteins are {_first_few(index.ids)}"]
-        log.add(file, "warning", FEW_IN_COMMON, common, [*sides, index.remedy])
+        reason = "few ids in common with the proteins"
+        log.add(file, "warning", reason, common, [*sides, index.remedy], kind="few_ids_in_common")
 
 
 def no_ids_in_common(file: InputFile, names: Iterable[str], index: IdIndex) -> InputError:

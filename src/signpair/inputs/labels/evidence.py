@@ -30,11 +30,9 @@ CODE_OF_ECO = {f"ECO:{n:07}": code for code, numbers in _ECO_NUMBERS.items() for
 ECO_ID = re.compile(r"ECO[:_]\d{7}", re.IGNORECASE)
 
 # The log's words for the annotations that `evidence` has judged.
-WITH_EVIDENCE = IN_GAF, IN_FLAT_FILE, IN_OTHER_FILE = (
-    "GAF annotations",
-    "GO annotations of a UniProt flat file",
-    "annotations with an evidence code",
-)
+IN_GAF = "GAF annotations"
+IN_FLAT_FILE = "GO annotations of a UniProt flat file"
+IN_OTHER_FILE = "annotations with an evidence code"
 UNKNOWN_ECO = "annotations left out for an ECO id of no known GO code. `evidence` may list such ids"
 NEGATED = "annotations with the qualifier NOT"
 NO_DATA = "annotations that say nothing is known (ND)"
@@ -57,8 +55,8 @@ class EvidenceFilter:
         self._verdicts[verdict] += 1
         return verdict is None
 
-    def report(self, file: object, kind: str, log: InputLog) -> None:
-        log.add(file, "read", kind, self._verdicts.total())
+    def report(self, file: object, description: str, log: InputLog) -> None:
+        log.add(file, "read", description, self._verdicts.total(), kind="evidence_codes")
         for reason in sorted(filter(None, self._verdicts)):
             if reason is UNKNOWN_ECO:
                 log.add(file, "warning", reason, self._verdicts[reason], sorted(self._unknown))

@@ -21,7 +21,7 @@ MAX_SHARE_UNSEARCHED = 0.02
 DEFAULT_CAPS = (25, 300, 500)  # on a query's hits, in DIAMOND, MMseqs2 and BLAST
 
 
-class Hits(NamedTuple):
+class ScoredPairs(NamedTuple):
     """Each pair in both directions, sorted by row."""
 
     rows: Ints
@@ -49,7 +49,9 @@ def hit_rows(
     log.add(file, "warning", "proteins without any hit", len(silent), silent)
 
 
-def _read_hits(file: InputFile, index: IdIndex, score_column: int | None, log: InputLog) -> Hits:
+def _read_hits(
+    file: InputFile, index: IdIndex, score_column: int | None, log: InputLog
+) -> ScoredPairs:
     numbers: dict[str, int] = {}
     ends, bits = array("i"), array("f")
     for row, score in scored_rows(read_table(file, index.knows), score_column, index.knows, log):
@@ -74,7 +76,7 @@ def _read_hits(file: InputFile, index: IdIndex, score_column: int | None, log: I
     _warn_of_unsearched(file, pairs, index.ids, log)
     rows, columns = pairs[known].ravel(), pairs[known, ::-1].ravel()
     order = np.argsort(rows, kind="stable")
-    return Hits(rows[order], columns[order], np.repeat(np.asarray(bits)[known], 2)[order])
+    return ScoredPairs(rows[order], columns[order], np.repeat(np.asarray(bits)[known], 2)[order])
 
 
 def _warn_of_cap(file: InputFile, pairs: Ints, names: Sequence[str], log: InputLog) -> None:

@@ -72,7 +72,7 @@ class Record:
 
 
 @dataclass(frozen=True)
-class Entry:
+class FastaEntry:
     """A record as it is written."""
 
     id: str
@@ -174,7 +174,7 @@ def protein_record(
     file: InputFile, name: str, description: str, text: str, line: int, log: InputLog
 ) -> Record:
     """From a format that holds only proteins, however much one may look like nucleotides."""
-    record = _record(file, Entry(name, description, line, [(line, text)]), log, None)
+    record = _record(file, FastaEntry(name, description, line, [(line, text)]), log, None)
     if record.problem == NUCLEOTIDES:
         return replace(record, problem=None)
     if record.problem:
@@ -204,7 +204,7 @@ def count_records(path: StrPath | InputFile) -> int | None:
     return sum(line.lstrip().startswith(">") for _, line in file.lines())
 
 
-def fasta_entries(file: InputFile) -> Iterator[Entry]:
+def fasta_entries(file: InputFile) -> Iterator[FastaEntry]:
     entry, size = None, 0
     for number, text in content_lines(file):
         if text.startswith(">"):
@@ -240,11 +240,11 @@ def content_lines(file: InputFile) -> Iterator[tuple[int, str]]:
             yield number, text
 
 
-def _start_entry(file: InputFile, number: int, header: str) -> Entry:
+def _start_entry(file: InputFile, number: int, header: str) -> FastaEntry:
     words = header[1:].split(maxsplit=1)
     if not words:
         raise file.error("the header has no id. Write one after the '>'.", number)
-    return Entry(words[0], " ".join("".join(words[1:]).split()), number, [])
+    return FastaEntry(words[0], " ".join("".join(words[1:]).split()), number, [])
 
 
 def _not_fasta(file: InputFile, number: int, text: str) -> InputError:
@@ -256,7 +256,7 @@ def _not_fasta(file: InputFile, number: int, text: str) -> InputError:
     )
 
 
-def _check_molecule(file: InputFile, head: list[Entry], translate: bool) -> None:
+def _check_molecule(file: InputFile, head: list[FastaEntry], translate: bool) -> None:
     """A whole file of the wrong kind is an error, not a problem of each record."""
     filled = [entry for entry in head if entry.body and not _is_placeholder(entry)]
     texts = [entry.text[:CHARACTERS_TO_JUDGE] for entry in filled]
@@ -267,11 +267,11 @@ def _check_molecule(file: InputFile, head: list[Entry], translate: bool) -> None
         _translated(file, filled[0], InputLog(), STANDARD_CODE)  # raises, naming the character
 
 
-def _is_placeholder(entry: Entry) -> bool:
+def _is_placeholder(entry: FastaEntry) -> bool:
     return len(entry.body) < 3 and bool(_PLACEHOLDER.fullmatch(entry.text))
 
 
-def _plainly_too_long(entry: Entry, max_length: int | None, translate: bool) -> bool:
+def _plainly_too_long(entry: FastaEntry, max_length: int | None, translate: bool) -> bool:
     """Counts letters only as far as the limit, so that a huge record is never cleaned."""
     if max_length is None:
         return False
@@ -286,11 +286,11 @@ def _too_long(max_length: int | None) -> str:
     return f"longer than {max_length:,} residues"
 
 
-def _without_sequence(entry: Entry, problem: str) -> Record:
+def _without_sequence(entry: FastaEntry, problem: str) -> Record:
     return Record(entry.id, entry.description, "", entry.line, problem)
 
 
-def _foreign_character(file: InputFile, entry: Entry, translate: bool) -> str | None:
+def _foreign_character(file: InputFile, entry: FastaEntry, translate: bool) -> str | None:
     find = foreign_base if translate else _foreign_residue
     if not find(entry.text):
         return None
@@ -306,7 +306,7 @@ def _foreign_residue(text: str) -> str | None:
     return found[0] if (found := _FOREIGN.search(text)) else None
 
 
-def _translated(file: InputFile, entry: Entry, log: InputLog, genetic_code: int) -> Entry:
+def _translated(file: InputFile, entry: FastaEntry, log: InputLog, genetic_code: int) -> FastaEntry:
     try:
         protein, spare_bases = translate_coding(entry.text, entry.description, genetic_code)
     except InputError as error:
@@ -319,7 +319,7 @@ def _translated(file: InputFile, entry: Entry, log: InputLog, genetic_code: int)
     return replace(entry, body=[(entry.line, protein)])
 
 
-def _record(file: InputFile, entry: Entry, log: InputLog, max_length: int | None) -> Record:
+def _record(file: InputFile, entry: FastaEntry, log: InputLog, max_length: int | None) -> Record:
     try:
         sequence, changes = _residues(entry.text)
     except InputError:
@@ -344,7 +344,7 @@ def _residues(text: str) -> tuple[str, dict[str, int]]:
     return clean_sequence(text)
 
 
-def _faults_by_line(file: InputFile, entry: Entry) -> Iterator[InputError]:
+def _faults_by_line(file: InputFile, entry: FastaEntry) -> Iterator[InputError]:
     for number, text in entry.body:
         try:
             _residues(text)
@@ -352,7 +352,7 @@ def _faults_by_line(file: InputFile, entry: Entry) -> Iterator[InputError]:
             yield file.error(f"in {entry.id}, {error}", number)
 
 
-def _problem(entry: Entry, sequence: str) -> str | None:
+def _problem(entry: FastaEntry, sequence: str) -> str | None:
     if not sequence:
         return EMPTY
     if not sequence.strip("X"):

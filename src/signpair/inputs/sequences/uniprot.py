@@ -42,7 +42,7 @@ _VERSION = re.compile(r"sequence version (\d+)")
 GoTerm = tuple[str, str]  # its id, and the evidence code
 
 
-class Entry(NamedTuple):
+class UniProtEntry(NamedTuple):
     id: str  # this and the description are as in UniProt's FASTA headers
     description: str
     sequence: str
@@ -54,7 +54,7 @@ def is_flat_file(file: InputFile) -> bool:
     return any(_ID.match(text) for _, text in islice(content_lines(file), 1))
 
 
-def read_entries(file: InputFile) -> list[Entry]:
+def read_entries(file: InputFile) -> list[UniProtEntry]:
     entries, lines = [], file.lines()
     for number, line in lines:
         if (text := line.strip()) and not text.startswith((";", "#")):
@@ -65,14 +65,14 @@ def read_entries(file: InputFile) -> list[Entry]:
     return entries
 
 
-def records_of(file: InputFile, entries: Sequence[Entry], log: InputLog) -> Iterator[Record]:
+def records_of(file: InputFile, entries: Sequence[UniProtEntry], log: InputLog) -> Iterator[Record]:
     for entry in entries:
         yield protein_record(file, entry.id, entry.description, entry.sequence, entry.line, log)
 
 
 def annotations_of(
     file: InputFile,
-    entries: Sequence[Entry],
+    entries: Sequence[UniProtEntry],
     index: IdIndex,
     taxa: Taxa,
     evidence: EvidenceFilter,
@@ -90,7 +90,7 @@ def annotations_of(
     return Annotations(dict(members), listed={p for p, _ in known}, heeded={EVIDENCE})
 
 
-def _read_entry(file: InputFile, head: re.Match[str], start: int, lines: Lines) -> Entry:
+def _read_entry(file: InputFile, head: re.Match[str], start: int, lines: Lines) -> UniProtEntry:
     """The lines after the ID line, up to the two slashes that end the entry."""
     name, status, length = head.groups()
 
@@ -115,7 +115,9 @@ def _read_entry(file: InputFile, head: re.Match[str], start: int, lines: Lines) 
     if len(sequence := "".join("".join(texts[SEQUENCE]).split())) != int(length):
         raise error(f"has {len(sequence)} residues, where its ID line says {length}")
     database = "tr" if status.lower() in ("unreviewed", "preliminary") else "sp"
-    return Entry(f"{database}|{accession}|{name}", _description(texts), sequence, terms, start)
+    return UniProtEntry(
+        f"{database}|{accession}|{name}", _description(texts), sequence, terms, start
+    )
 
 
 @cache
