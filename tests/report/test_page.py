@@ -6,11 +6,10 @@ from xml.etree import ElementTree
 
 import pytest
 
-from signpair.chosen.report import figures
+from signpair.chosen.report import figures, predictions, search
 from signpair.inputs.log import LogEntry
 from signpair.methods import METHODS
 from signpair.model.results import Evidence, Hit, Neighbour
-from signpair.report import predictions, search
 from signpair.report import run as reading
 
 HIT = Hit("T1", "RAD51 recombinase", 3e-55, 0.42, 0.9, (1, 90), (1, 90))

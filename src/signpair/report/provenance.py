@@ -1,22 +1,19 @@
 """How a run was made: all that the methods section of a paper would need."""
 
 import platform
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib.metadata import PackageNotFoundError, version
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import yaml
 
 from signpair import __version__
-from signpair.chosen.members import options_for
 from signpair.data.taxonomy import UNKNOWN
 from signpair.inputs.downloads.locator import shareable_url
 from signpair.inputs.labels.evidence import accepted_codes
-from signpair.methods import METHODS, MethodKey
-from signpair.report.citations import citations
 from signpair.report.run import Run
 
 PACKAGES = (
@@ -25,18 +22,9 @@ PACKAGES = (
 )
 
 
-class Fitted(NamedTuple):
-    key: MethodKey
-    grid: tuple[float, ...]  # lambda n
-    is_member: bool
-    is_evaluated: bool
-
-
 @dataclass(frozen=True, eq=False)
 class Provenance:
     run: Run
-    members: Sequence[MethodKey]  # of the saved model
-    evaluated: Sequence[MethodKey]
 
     @property
     def evidence_codes(self) -> list[str] | None:
@@ -57,19 +45,6 @@ class Provenance:
         """How many the labelled proteins are known to come from."""
         taxa = self.run.proteins.taxa
         return 0 if taxa is None else len(np.setdiff1d(taxa[self.run.labels.labelled()], UNKNOWN))
-
-    @property
-    def fits(self) -> list[Fitted]:
-        config, members, evaluated = self.run.config, self.members, self.evaluated
-        return [
-            Fitted(key, options_for(key, config).grid, key in members, key in evaluated)
-            for key in dict.fromkeys([*members, *evaluated])
-            if key.method in METHODS
-        ]
-
-    @property
-    def citations(self) -> dict[str, str]:
-        return citations(self.run.config, [*self.members, *self.evaluated])
 
     @property
     def versions(self) -> dict[str, str]:

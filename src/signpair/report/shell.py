@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterable
 from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from signpair.data.statistics import SIGNIFICANT_EVALUE
 from signpair.errors import listed
@@ -16,19 +16,20 @@ from signpair.report.run import Run, rows
 
 
 def write_page(
-    template: str, run: Run, pictures: Iterable[Picture], folder: Path, /, **context: object
+    package: str, run: Run, pictures: Iterable[Picture], folder: Path, /, **context: object
 ) -> None:
-    """`template` extends shell.html.j2. Each part's template says what it needs in `context`."""
-    page = _environment().get_template(template).render(run=run, settings=run.config, **context)
+    """Render report.html.j2 from the templates of `package`, and write it with its figures."""
+    template = _environment(package).get_template("report.html.j2")
+    page = template.render(run=run, settings=run.config, **context)
     for picture in pictures:
         with atomic_write(folder / "figures" / picture.file) as stream:
             stream.write(picture.svg)
     write_text(folder / "report.html", page)
 
 
-def _environment() -> Environment:
+def _environment(package: str) -> Environment:
     environment = Environment(
-        loader=PackageLoader("signpair.report"),
+        loader=ChoiceLoader([PackageLoader(package), PackageLoader("signpair.report")]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

@@ -8,6 +8,7 @@ from signpair.all_terms.report.coverage import Coverage
 from signpair.all_terms.report.figures import calibration_picture, curve_picture
 from signpair.all_terms.report.packing import Packer
 from signpair.all_terms.report.quality import METHODS, Quality
+from signpair.report.citations import citations
 from signpair.report.provenance import Provenance
 from signpair.report.reliability import reliability_sentence
 from signpair.report.run import Run, read_results
@@ -25,7 +26,7 @@ def write_report(run: Run, folder: Path) -> None:
     curves = [curve_picture(each, n, run.precision) for n, each in enumerate(qualities, 1)]
     calibrations = [calibration_picture(each, n) for n, each in enumerate(qualities, 1)]
     write_page(
-        "all_terms/report.html.j2",
+        "signpair.all_terms.report",
         run,
         [*curves, *calibrations],
         folder,
@@ -35,7 +36,8 @@ def write_report(run: Run, folder: Path) -> None:
         calibrations=calibrations,
         reliability_sentence=reliability_sentence,
         packer=packer,
-        provenance=Provenance(run, [], []),
+        provenance=Provenance(run),
+        citations=citations(run.config, []),
         methods=METHODS,
         rare=SPECIFIC,
     )

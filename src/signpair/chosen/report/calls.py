@@ -4,12 +4,12 @@ import math
 from collections import Counter, defaultdict
 from typing import NamedTuple, Self
 
+from signpair.chosen.report.held_out import HeldOut
+from signpair.chosen.report.predictions import Predictions
 from signpair.chosen.report.results import Results
 from signpair.data.headers import readable_name
 from signpair.data.labels import Labels
 from signpair.methods import ENSEMBLE
-from signpair.report.held_out import HeldOut
-from signpair.report.predictions import Predictions
 
 ENOUGH_CALLS = 30  # the precision of fewer is mostly noise
 LEADING = 3

@@ -1,10 +1,10 @@
 """Is the model good, and what did it find? In sentences that go no further than the numbers."""
 
 from signpair.chosen.report.calls import ENOUGH_CALLS, HeldOutCalls
+from signpair.chosen.report.predictions import Predictions, Tally
 from signpair.chosen.report.results import Results
 from signpair.data.labels import Labels
 from signpair.errors import listed
-from signpair.report.predictions import Predictions, Tally
 from signpair.report.reliability import reliability_sentence
 from signpair.report.run import rows
 from signpair.report.wording import counted, percent

@@ -6,15 +6,17 @@ from signpair.chosen.report import auc_tables, diagnostics, headline
 from signpair.chosen.report.calls import HeldOutCalls, confusion, leading_calls
 from signpair.chosen.report.comparison import comparison
 from signpair.chosen.report.figures import draw_pictures
+from signpair.chosen.report.fits import fits
+from signpair.chosen.report.held_out import HeldOut
+from signpair.chosen.report.predictions import Predictions
 from signpair.chosen.report.published import Published
 from signpair.chosen.report.results import Results, method_of
+from signpair.chosen.report.search import search_data
 from signpair.methods import ENSEMBLE, METHODS
-from signpair.report.held_out import HeldOut
-from signpair.report.predictions import Predictions
+from signpair.report.citations import citations
 from signpair.report.provenance import Provenance
 from signpair.report.reliability import reliability_picture
 from signpair.report.run import Run
-from signpair.report.search import search_data
 from signpair.report.shell import write_page
 
 
@@ -24,7 +26,7 @@ def write_report(run: Run, folder: Path) -> None:
     pictures, reliability = draw_pictures(results), reliability_picture(results.reliability)
     tested = HeldOutCalls.of(results)
     write_page(
-        "chosen/report.html.j2",
+        "signpair.chosen.report",
         run,
         [reliability, *pictures.each()],
         folder,
@@ -37,7 +39,9 @@ def write_report(run: Run, folder: Path) -> None:
         predictions=predictions,
         leading_calls=leading_calls(predictions),
         search=search_data(run, predictions, held_out),
-        provenance=Provenance(run, results.members, results.methods),
+        provenance=Provenance(run),
+        fits=fits(results, run.config),
+        citations=citations(run.config, [*results.members, *results.methods]),
         comparison=comparison(results),
         published=Published.beside(run, results),
         pictures=pictures,

@@ -7,11 +7,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
+from signpair.chosen.report.held_out import HeldOut
+from signpair.chosen.report.predictions import Predictions
 from signpair.data.headers import readable_name
 from signpair.model.results import Evidence, Hit, Prediction, Result
 from signpair.report import wording
-from signpair.report.held_out import HeldOut
-from signpair.report.predictions import Predictions
 from signpair.report.run import Run
 
 MAX_LABELLED_ENTRIES = 100_000  # proteins and their categories: some 3 MB, and five times yeast's
