@@ -15,7 +15,7 @@ from benchmarks.shared.measure import markdown_table
 from benchmarks.shared.runs import load_proteins, load_splits, work_file
 from signpair import archive
 from signpair.chosen.evaluate.protocol import Tested
-from signpair.data.vectors import Vectors
+from signpair.data.vectors import SHARPNESS, Vectors
 from signpair.inputs.log import InputLog
 from signpair.model import combine
 from signpair.model.auc import auc
@@ -39,9 +39,11 @@ class Folds:
         )
         self.aligned = [groups[0].fit.out_of_fold for groups in tested]
 
-    def member(self, vectors, machines=kernel_logistics, lambda_n=0.1):
+    def member(self, vectors, machines=kernel_logistics, lambda_n=0.1, sharpness=SHARPNESS):
         scores = np.empty(self.labels.shape)
-        found = Vectors.of(self.proteins, vectors, self.proteins, lambda: vectors)
+        found = Vectors.of(
+            self.proteins, vectors, self.proteins, lambda: vectors, sharpness=sharpness
+        )
         for held in self.masks:
             take = found.against(np.flatnonzero(~held))
             training, rows = (take(np.flatnonzero(side)).scores for side in (~held, held))
@@ -78,8 +80,7 @@ def trials(folds, pooled, checkpoint):
     for name, recipe in recipes.items():
         yield name, folds.aucs(folds.member(vectors(**recipe)))
     for sharpness in (1, 5):
-        with patch("signpair.data.vectors.SHARPNESS", sharpness):
-            yield f"Sharpness {sharpness}", folds.aucs(folds.member(vectors()))
+        yield f"Sharpness {sharpness}", folds.aucs(folds.member(vectors(), sharpness=sharpness))
     for penalty in (10, 100, 1000):
         with patch.object(combine, "SHARING_PENALTY", penalty):
             yield f"Sharing, penalty {penalty}", folds.aucs(usual, share=True)

@@ -1,7 +1,7 @@
 """The errors that users see in place of a traceback."""
 
 import errno
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from difflib import get_close_matches
 
 # By errno: what is wrong, and the remedy.
@@ -18,6 +18,15 @@ class InputError(ValueError):
 
 class MismatchError(ValueError):
     """The parts of a stored file do not fit together."""
+
+
+class TooNewError(Exception):
+    """A stored file holds something that this release does not know. The message names it."""
+
+
+def require_known(name: str, known: Collection[str], what: str) -> None:
+    if name not in known:
+        raise TooNewError(f"{what} {name!r}")
 
 
 def require(condition: object, fault: str) -> None:

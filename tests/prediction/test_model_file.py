@@ -100,7 +100,7 @@ def test_other_files_are_not_taken_for_models(tmp_path):
 @pytest.mark.parametrize(
     ("edit", "message"),
     [
-        (lambda m: m.update(format_version=3, panels=None), "format version 3.*Upgrade"),
+        (lambda m: m.update(format_version=4, panels=None), "format version 4.*Upgrade"),
         (lambda m: m["sources"][0].update(kind="profile"), "source of kind 'profile'.*Upgrade"),
         (lambda m: m["panels"][0]["categories"].pop(), "damaged"),
         (lambda m: m.pop("ids"), "damaged"),
@@ -125,6 +125,14 @@ def test_a_later_releases_member_asks_for_an_upgrade(dataset, tmp_path, key, mes
         load_model(edited(tmp_path / "edited", edit, tmp_path / "model"))
 
 
+def test_a_later_releases_voter_asks_for_an_upgrade(reference, tmp_path):
+    def edit(document):
+        document["classifier"]["voters"][0]["kind"] = "profile_vote"
+
+    with pytest.raises(InputError, match=r"a voter of kind 'profile_vote'.*Upgrade"):
+        load_model(edited(tmp_path / "edited", edit, reference.folder / "model.signpair"))
+
+
 def places(value, path=()):
     """The path to every value of a document, but only to the ends of a list."""
     if isinstance(value, dict | list):
@@ -134,10 +142,10 @@ def places(value, path=()):
             yield from places(value[key], (*path, key))
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 3])
 def test_an_edited_model_is_refused_or_still_names_the_right_proteins(tmp_path, version):
     original = MODEL
-    if version == 2:
+    if version == 3:
         train([*ALIGNED_MEMBERS, KERNEL_MEMBER], True).model.save(original := tmp_path / "model")
     model = load_model(original)
     proteins = dict(zip(model.reference.ids, model.reference.sequences, strict=True))

@@ -6,7 +6,6 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from signpair.all_terms.votes import Poll, Voters
 from signpair.arrays import Bools, Floats, Ints
 from signpair.data.labels import Group, Labels, Term
 
@@ -18,6 +17,7 @@ SPECIFIC = 0.05  # a term is specific if it has a smaller share of the labelled 
 class Aspect:
     labels: Labels
     group: Group
+    pseudocount: float = PSEUDOCOUNT
 
     @property
     def name(self) -> str:
@@ -36,8 +36,12 @@ class Aspect:
         """(n_proteins, n_terms)"""
         return self.labels.positive[proteins][:, self.group.terms]
 
-    def poll(self, voters: Voters, guesses: Floats) -> Poll:
-        return Poll(voters, *self.labels.cells(voters.proteins, self.group.terms), guesses)
+    @cached_property
+    def labelled(self) -> Bools:
+        """Whether each protein of the reference is labelled in the aspect."""
+        labelled = np.zeros(self.labels.positive.shape[0], bool)
+        labelled[self.group.labelled] = True
+        return labelled
 
     @cached_property
     def frequencies(self) -> Floats:
@@ -48,7 +52,8 @@ class Aspect:
         """As if these labelled proteins were not in the reference."""
         _, theirs = self.labels.cells(proteins, terms := self.group.terms)
         counts = self.labels.counts[terms] - np.bincount(theirs, minlength=len(terms))
-        return np.asarray((counts + PSEUDOCOUNT) / (len(self.group.labelled) - len(proteins) + 1))
+        n_labelled = len(self.group.labelled) - len(proteins)
+        return np.asarray((counts + self.pseudocount) / (n_labelled + 1))
 
     @cached_property
     def links(self) -> tuple[Ints, Ints]:

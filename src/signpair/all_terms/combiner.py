@@ -1,23 +1,34 @@
-"""One logistic regression for all the terms of an aspect, in which no weight is negative."""
+"""One logistic regression for all the terms of an aspect, in which no weight is negative.
 
+Its members are the term's frequency, the head's guess, and each voter's vote.
+"""
+
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 from scipy.special import logit
 
-from signpair.all_terms import votes
+from signpair.all_terms.voters.voter import Voter
 from signpair.arrays import Bools, Floats, check_array
 from signpair.errors import require
 from signpair.model.combine import LEAST_SLOPE, along_chord, regress
 from signpair.solvers.problem import Settings
 
-MEMBERS = ("frequency", "head", *votes.NAMES)  # then each neighbourhood, and each network
+FREQUENCY, HEAD = "frequency", "head"
 SETTINGS = Settings(tol=1e-7, max_iter=100)
 
 
+def member_names(voters: Sequence[Voter]) -> list[str]:
+    return [FREQUENCY, HEAD, *(voter.name for voter in voters)]
+
+
 def member_scores(frequencies: Floats, guesses: Floats, shares: Floats) -> Floats:
-    """(n_members, n_terms): the frequency's log-odds, and how far each other member's exceed it."""
+    """Return the frequency's log-odds, and how far each other member's exceed them.
+
+    The result is (n_members, n_terms), in the order of `member_names`.
+    """
     chances = np.vstack([frequencies, guesses, shares])
     scores: Floats = np.log(chances / (1 - chances))  # much faster than scipy's logit
     scores[1:] -= scores[0]
@@ -31,73 +42,78 @@ class Combiner:
     Nearly all candidates are unlikely, so one slope would suit them and not the calls.
     """
 
-    weights: Floats  # (n_members,)
+    weights: dict[str, float]  # by member
     intercept: float
     slopes: Floats  # (2,)
     offset: float
-    gap: float  # the larger of its two regressions'
+    gap: float  # the larger duality gap of its two regressions
 
     @classmethod
-    def fit(cls, scores: Floats, positive: Bools, counts: Floats | float = 1.0) -> Self:
-        """`scores` is (n_members, n_candidates), and `counts` how much each candidate weighs."""
-        imagined, has = _imagined()
-        imagined = np.pad(imagined, [(0, len(scores) - len(imagined)), (0, 0)])
-        counts = np.append(counts * np.ones(len(positive)), np.ones(len(has)))
-        scores, positive = np.hstack([scores, imagined]), np.append(positive, has)
+    def fit(
+        cls, voters: Sequence[Voter], scores: Floats, positive: Bools, counts: Floats | float = 1.0
+    ) -> Self:
+        """`scores` is (n_members, n_candidates), and `counts` says how much a candidate weighs."""
+        prior_scores, prior_positive = _pseudo_observations(voters)
+        counts = np.append(counts * np.ones(len(positive)), np.ones(len(prior_positive)))
+        scores, positive = np.hstack([scores, prior_scores]), np.append(positive, prior_positive)
         weights, intercept, first_gap = _regress(scores, positive, counts)
-        sides = _sides(weights @ scores + intercept)
+        sums = weights @ scores + intercept
+        sides = np.array([np.minimum(sums, 0), np.maximum(sums, 0)])
         slopes, offset, gap = _regress(sides, positive, counts)
-        return cls(weights, intercept, slopes.clip(LEAST_SLOPE), offset, max(gap, first_gap))
+        by_name = dict(zip(member_names(voters), weights.tolist(), strict=True))
+        return cls(by_name, intercept, slopes.clip(LEAST_SLOPE), offset, max(gap, first_gap))
 
-    def log_odds(self, scores: Floats) -> Floats:
-        return self._bent(self.weights @ scores + self.intercept)
+    def log_odds(self, voters: Sequence[Voter], scores: Floats) -> Floats:
+        """Combine the result of `member_scores`."""
+        weights = np.array([self.weights[name] for name in member_names(voters)])
+        return self._bent(weights @ scores + self.intercept)
 
     def explain(
-        self, frequencies: Floats, guesses: Floats, pulls: Floats
+        self, voters: Sequence[Voter], frequencies: Floats, guesses: Floats, contributions: Floats
     ) -> tuple[Floats, Floats, Floats]:
-        """Baselines (n_terms,), parts (n_terms, n_hits + 1) of which the head's is the last, and
-        what each vote and then the head add before the bend, (n_votes + 1, n_terms).
+        """Split the log-odds, given the result of `Votes.contributions`.
 
-        `pulls` is as from `Poll.explain`. Every vote starts from the head's guess.
+        Returns the baselines (n_terms,); the parts (n_terms, n_proteins + 1), of which the head's
+        is the last; and what each vote and then the head add before the bend,
+        (n_voters + 1, n_terms).
         """
-        of_head = self.weights[1:].sum() * (logit(guesses) - logit(frequencies))
-        parts = np.column_stack([np.tensordot(self.weights[2:], pulls, 1), of_head])
-        gains = np.vstack([self.weights[2:, None] * pulls.sum(axis=2), of_head])
-        baselines = self.intercept + self.weights[0] * logit(frequencies)
+        vote_weights = np.array([self.weights[voter.name] for voter in voters])
+        head_weight = self.weights[HEAD] + vote_weights.sum()  # every vote starts from the guess
+        of_head = head_weight * (logit(guesses) - logit(frequencies))
+        parts = np.column_stack([np.tensordot(vote_weights, contributions, 1), of_head])
+        gains = np.vstack([vote_weights[:, None] * contributions.sum(axis=2), of_head])
+        baselines = self.intercept + self.weights[FREQUENCY] * logit(frequencies)
         return *along_chord(self._bent, baselines, parts), gains
 
-    def check(self, n_members: int) -> None:
-        check_array(self.weights, "f", n_members)
+    def check(self, voters: Sequence[Voter]) -> None:
+        require(sorted(self.weights) == sorted(member_names(voters)), "a member has no weight")
         check_array(self.slopes, "f", 2)
-        require(self.weights.min() >= 0 < self.slopes.min(), "a member's weight is negative")
+        are_rising = min(self.weights.values()) >= 0 and self.slopes.min() > 0
+        require(are_rising, "a member's weight is negative")
 
     def _bent(self, sums: Floats) -> Floats:
         return np.asarray(np.where(sums < 0, *self.slopes) * sums + self.offset)
 
 
 @dataclass(frozen=True, eq=False)
-class OwnCases:
-    """For the dataset's own proteins, in a model with networks."""
+class NetworkCombiner:
+    """What a model with networks does differently for the dataset's own proteins."""
 
-    linked: Combiner  # for one that has partners
+    linked: Combiner  # for a protein that has partners
     shifts: Floats  # (2, n_terms) added to the log-odds of one without partners, and of one with
 
 
-def _imagined() -> tuple[Floats, Bools]:
-    """A prior of 120 candidates, each with one good hit that decides four times in five.
+def _pseudo_observations(voters: Sequence[Voter]) -> tuple[Floats, Bools]:
+    """Make a prior of 120 candidates, each with one good hit that decides four times in five.
 
     A real reference has thousands of times as many. But in a small one no protein may have a
     homologue, and the combiner would then never learn to heed one.
     """
     grid = np.meshgrid([0.01, 0.1, 0.4], [0, 1], np.arange(0.025, 1, 0.05))
-    frequencies, hit_has_it, draws = np.reshape(grid, (3, -1))
-    pulls, powers = hit_has_it - frequencies, np.array([[0.3], [0.6], [0.8]])
-    scores = member_scores(frequencies, frequencies, frequencies + powers * pulls)
-    return scores, draws < frequencies + 0.8 * pulls
-
-
-def _sides(sums: Floats) -> Floats:
-    return np.array([np.minimum(sums, 0), np.maximum(sums, 0)])
+    frequencies, hit_has_term, draws = np.reshape(grid, (3, -1))
+    distances = hit_has_term - frequencies
+    shares = np.array([frequencies + voter.good_hit_share * distances for voter in voters])
+    return member_scores(frequencies, frequencies, shares), draws < frequencies + 0.8 * distances
 
 
 def _regress(scores: Floats, positive: Bools, counts: Floats) -> tuple[Floats, float, float]:

@@ -1,129 +1,154 @@
-"""Fitting the heads on the reference, and the combiners on a sample that is kept from its kin."""
+"""Fitting the heads on the reference, and the combiners on a sample that stands for new species."""
 
-from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from signpair.all_terms.aspect import Aspect
+from signpair.all_terms.aspect import PSEUDOCOUNT, Aspect
 from signpair.all_terms.classifier import AllTerms
-from signpair.all_terms.combiner import Combiner, OwnCases, member_scores
-from signpair.all_terms.electorate import Electorate
-from signpair.all_terms.head import Expansion, Head, features, fit_heads
-from signpair.all_terms.neighbours import Neighbourhood
+from signpair.all_terms.combiner import Combiner, NetworkCombiner, member_names, member_scores
+from signpair.all_terms.head import INTERCEPT_SCALE, Expansion, Head, features, fit_heads
 from signpair.all_terms.samples import Sample
-from signpair.all_terms.votes import Poll
+from signpair.all_terms.voters import VOTERS
+from signpair.all_terms.voters.neighbours import Neighbours
+from signpair.all_terms.voters.voter import Eligible, Voter
+from signpair.all_terms.votes import Votes, candidates_of
 from signpair.arrays import Bools, Floats, Ints
 from signpair.data.labels import Labels
 from signpair.data.vectors import Vectors
 from signpair.model.cases import case_weights, fit_shifts
 from signpair.model.classifier import Found
+from signpair.sources.source import Source
 
 FOLDS = 5
 CANDIDATE = 0.02  # the combiner is fitted on the terms to which some member gives this probability
 
 
 def fit_all_terms(
-    labels: Labels, sample: Sample, found: Found, described: Found, near: Collection[str]
+    labels: Labels,
+    sources: Mapping[str, Source],
+    reference_features: Found,
+    sample: Sample,
+    similarities: Found,
 ) -> AllTerms:
-    """`found` has each source's rows for the sample, and `described` for the whole reference.
+    """Fit the classifier.
 
-    `near` are the sources whose nearest vectors vote.
+    `reference_features` has what each source but the search gives for the whole reference, and
+    `similarities` has every source's rows for the sample.
     """
     labels, training = sample.visible(labels), np.flatnonzero(sample.training)
-    vectors = {name: each for name, each in described.items() if isinstance(each, Vectors)}
-    networks = [name for name in described if name not in vectors]
+    vectors = {name: rows for name, rows in reference_features.items() if isinstance(rows, Vectors)}
     with threadpool_limits(1):  # a BLAS's sums depend on its number of threads
-        neighbourhoods = [Neighbourhood.fit(name, vectors[name], training) for name in near]
-        reductions = {each.source: each.reduction for each in neighbourhoods}
+        voters = [
+            voter_class.fit(kind, name, reference_features.get(name), training)
+            for kind, voter_class in VOTERS.items()
+            for name, source in sources.items()
+            if source.kind == voter_class.source_kind
+        ]
+        reductions = {v.source: v.reduction for v in voters if isinstance(v, Neighbours)}
         expansions = [Expansion.fit(n, v, training, reductions.get(n)) for n, v in vectors.items()]
-        unfitted = AllTerms(expansions, [], [], neighbourhoods, networks, [])
-        fitter = _Fitter(unfitted, sample, found, vectors, _folds(sample))
-        heads, plain, cases = zip(
-            *(fitter.fit(Aspect(labels, g)) for g in labels.groups), strict=True
-        )
-    return replace(unfitted, heads=[*heads], combiners=[*plain], by_case=[*filter(None, cases)])
+        fitter = _Fitter(expansions, voters, vectors, sample, similarities)
+        fits = [fitter.fit(Aspect(labels, group, PSEUDOCOUNT)) for group in labels.groups]
+    return AllTerms(
+        PSEUDOCOUNT,
+        expansions,
+        INTERCEPT_SCALE,
+        [head for head, _, _ in fits],
+        voters,
+        [combiner for _, combiner, _ in fits],
+        [network_combiner for _, _, network_combiner in fits if network_combiner],
+    )
 
 
 class _Candidates(NamedTuple):
-    """One query's."""
+    """A query's candidate terms, scores and labels."""
 
     terms: Ints  # (n_candidates,)
     scores: Floats  # (n_members, n_candidates)
     truth: Bools
-    plain: Bools  # those that are candidates without the networks too
-    linked: bool
+    without_networks: Bools  # whether each would be a candidate without the networks too
+    has_partner: bool
 
 
 @dataclass(frozen=True, eq=False)
 class _Fitter:
-    model: AllTerms  # without heads and combiners
+    expansions: list[Expansion]
+    voters: Sequence[Voter]
+    vectors: Mapping[str, Vectors]  # of the whole reference
     sample: Sample
-    found: Found
-    vectors: Mapping[str, Vectors]
-    fold: Ints  # (n_proteins,)
+    similarities: Found  # of the sample
 
-    def fit(self, aspect: Aspect) -> tuple[Head, Combiner, OwnCases | None]:
+    def fit(self, aspect: Aspect) -> tuple[Head, Combiner, NetworkCombiner | None]:
+        """The combiner learns from guesses by heads that have not seen the query's species."""
         labelled = aspect.group.labelled
-        folds = [labelled[self.fold[labelled] == number] for number in range(FOLDS)]
+        fold_of = _folds(self.sample)[labelled]
+        folds = [labelled[fold_of == number] for number in range(FOLDS)]
         positive = aspect.labels.positive[:, aspect.group.terms]
-        heads = fit_heads(self.model.expansions, self.vectors, positive, folds)
-        nothing, scores = np.empty(0, bool), np.empty((len(self.model.members), 0))
+        heads = fit_heads(self.expansions, self.vectors, positive, folds)
+        nothing, scores = np.empty(0, bool), np.empty((len(member_names(self.voters)), 0))
         queries = [_Candidates(np.empty(0, int), scores, nothing, nothing, False)]
-        for fold, head in zip(folds, heads, strict=False):
-            queries += self._queries(aspect, fold, head)
+        for fold in folds:
+            queries += self._queries(aspect, fold, next(heads))
         return next(heads), *self._combiners(queries, len(aspect.terms))
+
+    def _queries(self, aspect: Aspect, fold: Ints, head: Head) -> Iterator[_Candidates]:
+        """Score the sample's queries that are in the fold, as if their groups were new."""
+        queries, group_ids = self.sample.queries, self.sample.group_ids
+        rows = np.flatnonzero(np.isin(queries, fold))
+        for group_id in np.unique(group_ids[queries[rows]]):
+            frequencies = aspect.frequencies_without(fold[group_ids[fold] == group_id])
+            eligible = Eligible(aspect.labelled, group_ids, group_id)
+            for row in rows[group_ids[queries[rows]] == group_id]:
+                protein = queries[row : row + 1]
+                (query,) = features(self.expansions, INTERCEPT_SCALE, self.vectors, protein)
+                candidates = candidates_of(self.voters, self.similarities, row)
+                votes = Votes.collect(aspect, self.voters, candidates, eligible)
+                yield self._candidates(protein, frequencies, head.guess(query, frequencies), votes)
+
+    def _candidates(
+        self, protein: Ints, frequencies: Floats, guesses: Floats, votes: Votes
+    ) -> _Candidates:
+        aspect, shares = votes.aspect, votes.shares(guesses)
+        is_network = np.array([voter.is_network for voter in self.voters])
+        likely = (guesses > CANDIDATE) | (shares[~is_network] > CANDIDATE).any(axis=0)
+        terms = np.flatnonzero(likely | (shares[is_network] > CANDIDATE).any(axis=0))
+        return _Candidates(
+            terms,
+            member_scores(frequencies[terms], guesses[terms], shares[:, terms]),
+            aspect.labels.block(protein, aspect.group.terms[terms])[0],
+            likely[terms],
+            votes.has_partner,
+        )
 
     def _combiners(
         self, queries: list[_Candidates], n_terms: int
-    ) -> tuple[Combiner, OwnCases | None]:
-        *arrays, are_linked = zip(*queries, strict=True)
-        terms, scores, truth, plain = map(np.hstack, arrays)
-        unlinked = scores[:, plain]
-        unlinked[len(scores) - len(self.model.networks) :] = 0
-        new = Combiner.fit(unlinked, truth[plain])
-        if not self.model.networks:
-            return new, None
-        sizes, linked = [len(each.terms) for each in queries], np.array(are_linked)
-        whole = Combiner.fit(scores, truth, case_weights(linked).repeat(sizes))
-        shifts = [
-            fit_shifts(combiner.log_odds(scores[:, own]), truth[own], terms[own], n_terms)
-            for combiner, own in ((new, ~linked.repeat(sizes)), (whole, linked.repeat(sizes)))
-        ]
-        return new, OwnCases(whole, np.array(shifts))
+    ) -> tuple[Combiner, NetworkCombiner | None]:
+        *arrays, _ = zip(*queries, strict=True)
+        terms, scores, truth, without_networks = map(np.hstack, arrays)
+        networks = [voter.name for voter in self.voters if voter.is_network]
+        plain_scores = scores[:, without_networks]
+        plain_scores[np.isin(member_names(self.voters), networks)] = 0
+        plain = Combiner.fit(self.voters, plain_scores, truth[without_networks])
+        if not networks:
+            return plain, None
+        sizes = [len(query.terms) for query in queries]
+        have_partners = np.array([query.has_partner for query in queries])
+        linked = Combiner.fit(self.voters, scores, truth, case_weights(have_partners).repeat(sizes))
 
-    def _queries(self, aspect: Aspect, fold: Ints, head: Head) -> Iterator[_Candidates]:
-        """Those in the fold. Partners are always kin, so they alone may vote as such."""
-        queries, kin, labelled = self.sample.queries, self.sample.kin, aspect.group.labelled
-        rows, model = np.flatnonzero(np.isin(queries, fold)), self.model
-        for number in np.unique(kin[queries[rows]]):
-            frequencies = aspect.frequencies_without(fold[kin[fold] == number])
-            strangers = labelled[kin[labelled] != number]
-            for row in rows[kin[queries[rows]] == number]:
-                own = features(model.expansions, self.vectors, queries[row : row + 1])[0]
-                electorate = Electorate(model.neighbourhoods, model.networks, self.found, row)
-                voters = electorate.voters(aspect.group, strangers)
-                poll = aspect.poll(voters, head.guess(own, frequencies))
-                yield self._candidates(aspect, queries[row : row + 1], frequencies, poll)
+        def shifts(combiner: Combiner, chosen_queries: Bools) -> Floats:
+            kept = chosen_queries.repeat(sizes)
+            log_odds = combiner.log_odds(self.voters, scores[:, kept])
+            return fit_shifts(log_odds, truth[kept], terms[kept], n_terms)
 
-    def _candidates(
-        self, aspect: Aspect, protein: Ints, frequencies: Floats, poll: Poll
-    ) -> _Candidates:
-        likely = np.vstack([poll.guesses, poll.shares]) > CANDIDATE
-        terms, networks = np.flatnonzero(likely.any(axis=0)), len(self.model.networks)
-        return _Candidates(
-            terms,
-            member_scores(frequencies[terms], poll.guesses[terms], poll.shares[:, terms]),
-            aspect.labels.block(protein, aspect.group.terms[terms])[0],
-            np.any(likely[: len(likely) - networks, terms], axis=0),
-            poll.voters.have_last(networks),
-        )
+        by_status = [shifts(plain, ~have_partners), shifts(linked, have_partners)]
+        return plain, NetworkCombiner(linked, np.array(by_status))
 
 
 def _folds(sample: Sample) -> Ints:
-    """(n_proteins,) Kin stay together, and the largest are dealt out first."""
-    _, kin = np.unique(sample.kin, return_inverse=True)
-    order = np.argsort(-np.bincount(kin, sample.training), kind="stable")
-    return np.argsort(order)[kin] % FOLDS
+    """Assign whole species to folds, largest first. Returns each protein's fold."""
+    _, groups = np.unique(sample.group_ids, return_inverse=True)
+    order = np.argsort(-np.bincount(groups, sample.training), kind="stable")
+    return np.argsort(order)[groups] % FOLDS

@@ -9,6 +9,7 @@ from scipy.sparse import csr_array
 
 from signpair.all_terms.reduction import Reduction
 from signpair.arrays import Floats, Ints, check_array, stripes
+from signpair.data.similarities import Similarities
 from signpair.data.vectors import Scaling, Vectors
 from signpair.errors import require
 
@@ -16,7 +17,7 @@ RANDOM_FEATURES = 500
 PENALTY = 1000.0
 INTERCEPT_SCALE = 1000.0  # a long constant feature leaves the intercept all but unpenalised
 LEAST_POSITIVES = 25  # a rarer term keeps its frequency
-FLOOR = 0.3  # the share of a term's frequency, and of its absence, that the head must leave
+FLOOR = 0.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,21 +59,24 @@ class Expansion:
         check_array(self.offsets, "f", len(self.offsets))
 
 
-def features(expansions: list[Expansion], found: Mapping[str, Vectors], rows: Ints) -> Floats:
-    """(n_rows, n_features). The last is constant."""
-    blocks = [each(found[each.source].scores[rows]) for each in expansions]
-    return np.hstack([*blocks, np.full((len(rows), 1), INTERCEPT_SCALE, np.float32)])
+def features(
+    expansions: list[Expansion], constant: float, vectors: Mapping[str, Similarities], rows: Ints
+) -> Floats:
+    """Return the head's input, (n_rows, n_features). The last feature is the constant."""
+    blocks = [expansion(vectors[expansion.source].scores[rows]) for expansion in expansions]
+    return np.hstack([*blocks, np.full((len(rows), 1), constant, np.float32)])
 
 
 @dataclass(frozen=True, eq=False)
 class Head:
     terms: Ints  # (n_common,) positions among the aspect's terms
     weights: Floats  # (n_common, n_features)
+    floor: float  # the share of a term's frequency, and of its absence, that a guess must leave
 
     def guess(self, features: Floats, frequencies: Floats) -> Floats:
         """(n_terms,) probabilities for one protein."""
         guesses, usual = frequencies.copy(), frequencies[self.terms]
-        bounds = FLOOR * usual, 1 - FLOOR * (1 - usual)
+        bounds = self.floor * usual, 1 - self.floor * (1 - usual)
         guesses[self.terms] = np.clip(self.weights @ features, *bounds)
         return guesses
 
@@ -80,6 +84,7 @@ class Head:
         check_array(self.terms, "i", len(self.terms))
         check_array(self.weights, "f", len(self.terms), n_features)
         require(np.isin(self.terms, np.arange(n_terms)).all(), "a head has an unknown term")
+        require(0 < self.floor <= 1, "a head's floor is out of range")
 
 
 class _Sums(NamedTuple):
@@ -116,7 +121,7 @@ def _sums(
     for stripe in stripes(
         len(proteins), width + sum(each.scores.shape[1] for each in found.values())
     ):
-        X = features(expansions, found, proteins[stripe]).astype(np.float64)
+        X = features(expansions, INTERCEPT_SCALE, found, proteins[stripe]).astype(np.float64)
         squares += X.T @ X
         products += labels[proteins[stripe]].T @ X
     return _Sums(squares, products)
@@ -125,4 +130,4 @@ def _sums(
 def _solve(terms: Ints, sums: _Sums) -> Head:
     system = sums.squares + PENALTY * np.eye(len(sums.squares))
     weights = np.linalg.solve(system, sums.products.T).T
-    return Head(terms, np.ascontiguousarray(weights, np.float32))
+    return Head(terms, np.ascontiguousarray(weights, np.float32), FLOOR)

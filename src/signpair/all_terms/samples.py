@@ -24,10 +24,10 @@ class Sample:
 
     queries: Ints  # ascending
     training: Bools  # (n_proteins,) who may be hit, and whose labels may be learnt
-    kin: Ints  # (n_proteins,) a query never meets a protein that has its own number
+    group_ids: Ints  # (n_proteins,) a query never meets a protein of its own group
 
     def allowed(self, rows: slice) -> Allowed:
-        return Allowed(self.training, (self.kin[self.queries[rows]], self.kin))
+        return Allowed(self.training, (self.group_ids[self.queries[rows]], self.group_ids))
 
     def visible(self, labels: Labels) -> Labels:
         """With nothing left of the labels of the proteins that are held out."""
@@ -47,9 +47,11 @@ def fitting_sample(
         found, counts = np.unique(species[labelled], return_counts=True)
         alone |= np.isin(species, found[counts > DOMINANT * counts.sum()])
     first: dict[str, int] = {}
-    kin = np.unique(species, return_inverse=True)[1] + len(species)
-    kin[alone] = [first.setdefault(proteins.sequence(p), p) for p in np.flatnonzero(alone).tolist()]
-    return Sample(some_of_each(labels, training, FITTING, seed), training, kin)
+    group_ids = np.unique(species, return_inverse=True)[1] + len(species)
+    group_ids[alone] = [
+        first.setdefault(proteins.sequence(p), p) for p in np.flatnonzero(alone).tolist()
+    ]
+    return Sample(some_of_each(labels, training, FITTING, seed), training, group_ids)
 
 
 def held_out_sample(families: Ints, labels: Labels, settings: SplitSettings) -> Sample:

@@ -19,7 +19,7 @@ from signpair.model.limits import search_estimate
 from signpair.model.model import Model
 from signpair.model.species import species_of
 from signpair.progress import progress, say
-from signpair.sources import SEARCH, SOURCES
+from signpair.sources import SEARCH
 from signpair.sources.search import Search
 from signpair.sources.source import Source
 from signpair.threads import map_in_order
@@ -53,8 +53,8 @@ class Material:
         return {SEARCH: searched, **others}
 
     def fit(self, sample: Sample, shards: Sequence[Hits]) -> AllTerms:
-        near = [name for name in self.described if SOURCES[self.sources[name].kind].neighbours]
-        return fit_all_terms(self.labels, sample, self.found(sample, shards), self.described, near)
+        similarities = self.found(sample, shards)
+        return fit_all_terms(self.labels, self.sources, self.described, sample, similarities)
 
     def model(self, classifier: AllTerms, precision: float, seed: int) -> Model:
         reference = self.search.reference

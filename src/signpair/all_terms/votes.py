@@ -1,95 +1,78 @@
-"""A query's hits vote on every term at once. The head's guess stands where they say little."""
+"""A query's votes on every term of an aspect. The head's guess stands where they say little."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
+from signpair.all_terms.aspect import Aspect
+from signpair.all_terms.voters.voter import Ballots, Eligible, Voter
 from signpair.arrays import Bools, Floats, Ints
-from signpair.data.labels import Group
-from signpair.data.similarities import Similarities
-from signpair.methods.predictor import in_log_odds
+from signpair.model.classifier import Found
+from signpair.voting import vote_contributions, vote_share
 
-# The first vote hears even faint hits, the second goes by closeness, and the third by the best few.
-NAMES = ("broad_vote", "close_vote", "best_vote")
-GUESS_WEIGHTS = np.array([[15.0], [0.2], [1.0]])  # against the hits' in each
-NOISE_BITS, SURE_BITS = 8, 18
-TRUST = 0.85  # the most of a vote that hits can decide, since even a twin's labels differ
+
+def candidates_of(voters: Sequence[Voter], similarities: Found, row: int) -> list[Ballots]:
+    """List each voter's candidates for one query, which is a row of each source's similarities."""
+    return [voter.candidates(similarities[voter.source], row) for voter in voters]
 
 
 @dataclass(frozen=True, eq=False)
-class Voters:
-    """One query's hits that are stronger than noise, and any neighbours and partners."""
+class Votes:
+    """All the proteins that vote on one query in one aspect, and their weights with each voter."""
 
-    proteins: Ints  # (n_hits,) ascending positions in the reference
-    scores: Floats  # (n_hits,) 0 for a voter that is no hit
-    weights: Floats  # (n_votes, n_hits); against 1 for the guess
+    aspect: Aspect
+    voters: Sequence[Voter]
+    proteins: Ints  # (n_proteins,) ascending positions in the reference
+    scores: Floats  # (n_proteins,) of their alignments; 0 for a protein that is no hit
+    weights: Floats  # (n_voters, n_proteins)
 
-    @staticmethod
-    def of(found: Similarities, row: int) -> "Voters":
-        assert found.statistics
-        span = slice(*found.scores.indptr[row : row + 2])
-        proteins, scores = found.scores.indices[span], found.scores.data[span].astype(np.float64)
-        space = found.statistics.k * found.queries.lengths[row] * found.reference.lengths[proteins]
-        bits = (found.statistics.lam * scores - np.log(space)) / np.log(2)  # of the lone pair
-        selves = found.reference_self_scores[proteins].astype(float) * found.query_self_scores[row]
-        closeness = scores / np.sqrt(np.maximum(selves, scores**2).clip(1))
-        sure, heard = bits > SURE_BITS, bits > NOISE_BITS
-        weights = np.sqrt(np.abs(bits - NOISE_BITS)), sure * closeness, sure * (bits / 25) ** 4
-        return Voters(proteins[heard], scores[heard], np.array(weights)[:, heard] / GUESS_WEIGHTS)
+    @classmethod
+    def collect(
+        cls,
+        aspect: Aspect,
+        voters: Sequence[Voter],
+        candidates: Sequence[Ballots],
+        eligible: Eligible,
+    ) -> Self:
+        by_voter = [v.ballots(c, eligible) for v, c in zip(voters, candidates, strict=True)]
+        proteins = np.unique(np.concatenate([ballots.proteins for ballots in by_voter]))
+        scores, weights = np.zeros(len(proteins)), np.zeros((len(voters), len(proteins)))
+        for row, ballots in enumerate(by_voter):
+            columns = proteins.searchsorted(ballots.proteins)
+            weights[row, columns] = ballots.weights
+            if ballots.scores is not None:
+                scores[columns] = ballots.scores
+        return cls(aspect, voters, proteins, scores, weights)
 
-    def beside(self, further: Sequence[tuple[Ints, Floats]]) -> "Voters":
-        """With a vote more for each list of proteins and their weights."""
-        if not further:
-            return self
-        proteins = np.unique(np.concatenate([self.proteins, *(own for own, _ in further)]))
-        scores, weights = (
-            np.zeros(len(proteins)),
-            np.zeros((len(NAMES) + len(further), len(proteins))),
-        )
-        hits = proteins.searchsorted(self.proteins)
-        scores[hits], weights[: len(NAMES), hits] = self.scores, self.weights
-        for vote, (own, own_weights) in zip(weights[len(NAMES) :], further, strict=True):
-            vote[proteins.searchsorted(own)] = own_weights
-        return Voters(proteins, scores, weights)
+    @property
+    def has_partner(self) -> bool:
+        """True if the query has a network partner."""
+        return bool(self.weights[[voter.is_network for voter in self.voters]].any())
 
-    def have_last(self, votes: int) -> bool:
-        """Whether anyone takes part in so many of the last votes."""
-        return bool(self.weights[len(self.weights) - votes :].any())
+    def shares(self, guesses: Floats) -> Floats:
+        """Move the head's guesses (n_terms,) by each vote. Returns (n_voters, n_terms)."""
+        rows, terms = self.aspect.labels.cells(self.proteins, self.aspect.group.terms)
+        in_favour = np.array([np.bincount(terms, w[rows], len(guesses)) for w in self.weights])
+        totals = self.weights.sum(axis=1, keepdims=True)
+        return vote_share(in_favour, totals, guesses, self._guess_weights, self._trusts)
 
-    def among(self, group: Group) -> "Voters":
-        kept = group.has(self.proteins)
-        return Voters(self.proteins[kept], self.scores[kept], self.weights[:, kept])
+    def contributions(self, terms: Ints, guesses: Floats) -> Floats:
+        """Split each vote's gain in log-odds over the guesses for these terms among the proteins.
 
-
-@dataclass(frozen=True, eq=False)
-class Poll:
-    """One query and one aspect."""
-
-    voters: Voters  # those that are labelled in the aspect
-    hits: Ints  # (n_labels,) with `terms`, which hit has which term
-    terms: Ints
-    guesses: Floats  # (n_terms,) the head's probabilities
-
-    @cached_property
-    def shares(self) -> Floats:
-        """(n_votes, n_terms) probabilities."""
-        shares: Floats = (1 - self._powers.sum(axis=1, keepdims=True)) * self.guesses
-        for share, powers in zip(shares, self._powers, strict=True):
-            share += np.bincount(self.terms, powers[self.hits], len(share))
-        return shares
-
-    def explain(self, terms: Ints, labels: Bools) -> Floats:
-        """(n_votes, n_terms, n_hits) that add up to how far each vote's log-odds left the guess's.
-
-        `labels` is (n_terms, n_hits).
+        Returns (n_voters, n_terms, n_proteins).
         """
-        guesses = self.guesses[terms, None]
-        return in_log_odds((labels - guesses) * self._powers[:, None], guesses)
+        labels: Bools = self.aspect.labels.block(self.proteins, self.aspect.group.terms[terms]).T
+        weights, guess_weights = self.weights[:, None], self._guess_weights[:, None]
+        trusts = self._trusts[:, None]
+        return vote_contributions(labels, weights, guesses[:, None], guess_weights, trusts)
 
     @cached_property
-    def _powers(self) -> Floats:
-        """(n_votes, n_hits) each hit's part of each vote. The guess has the rest."""
-        weights = self.voters.weights
-        return np.asarray(TRUST * weights / (weights.sum(axis=1, keepdims=True) + 1))
+    def _guess_weights(self) -> Floats:
+        return np.array([[voter.guess_weight] for voter in self.voters])
+
+    @cached_property
+    def _trusts(self) -> Floats:
+        return np.array([[voter.trust] for voter in self.voters])

@@ -4,13 +4,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import compress
+from typing import Any, Self
 
 import numpy as np
 
+from signpair import archive
 from signpair.arrays import Bools, Floats, Ints
 from signpair.data.labels import Labels
-from signpair.errors import require
-from signpair.methods import METHODS, MethodKey
+from signpair.errors import require, require_known
+from signpair.methods import FEATURE_MAPS, METHODS, NO_FEATURES, MethodKey
 from signpair.methods.predictor import Predictor
 from signpair.model.cases import LINKED, NEW, cases_of, of_networks
 from signpair.model.classifier import Classifier, Contributions, Found, Link, Scorer, Scores
@@ -24,13 +26,34 @@ class Member:
     predictors: list[Predictor]  # for each group of terms, with an output for each term
 
 
+def member_from(plain: dict[str, Any]) -> Member:
+    key = archive.typed(MethodKey, plain["key"])
+    require_known(key.method, METHODS, "a member of kind")
+    require_known(key.features, [*FEATURE_MAPS, NO_FEATURES], "the feature map")
+    kind = METHODS[key.method].predictor()
+    return Member(key, [archive.typed(kind, fields) for fields in plain["predictors"]])
+
+
 @dataclass(frozen=True, eq=False)
 class PerTerm(Classifier):
     members: list[Member]
     ensembles: list[Ensemble]  # for each group of terms
-    by_case: list[list[Ensemble]]  # for each group; with networks, those of the further cases
+    network_ensembles: list[list[Ensemble]]  # for each group: none, or for UNLINKED and LINKED
 
+    kind = "chosen"
     has_all_terms = False
+
+    @classmethod
+    def from_saved(cls, fields: dict[str, Any]) -> Self:
+        return cls(
+            [member_from(member) for member in fields["members"]],
+            archive.typed(list[Ensemble], fields["ensembles"]),
+            archive.typed(list[list[Ensemble]], fields["network_ensembles"]),
+        )
+
+    @property
+    def networks(self) -> list[str]:
+        return [key.source for key in compress(self.keys, self._networks)]
 
     @property
     def head_sources(self) -> list[str]:
@@ -64,13 +87,15 @@ class PerTerm(Classifier):
             require(suited, "a member does not suit its source")
             for group, predictor in zip(labels.groups, member.predictors, strict=True):
                 predictor.check(len(group.terms), len(group.labelled))
-        for group, new, own in zip(labels.groups, self.ensembles, self.by_case, strict=True):
+        for group, new, own in zip(
+            labels.groups, self.ensembles, self.network_ensembles, strict=True
+        ):
             require(len(own) == LINKED * self._networks.any(), "a case has no ensemble")
             for ensemble in (new, *own):
                 ensemble.check(len(group.terms), len(self.members))
 
     def cases(self, number: int) -> list[Ensemble]:
-        return [self.ensembles[number], *self.by_case[number]]
+        return [self.ensembles[number], *self.network_ensembles[number]]
 
     @property
     def keys(self) -> list[MethodKey]:
@@ -81,8 +106,7 @@ class PerTerm(Classifier):
         return of_networks(self.keys)
 
     def _case(self, one: Found, scores: Floats) -> int:
-        networks = compress(self.members, self._networks)
-        is_own = any(one[member.key.source].query_self_scores[0] for member in networks)
+        is_own = any(one[name].query_self_scores[0] for name in self.networks)
         return int(cases_of(scores, self._networks)[0]) if is_own else NEW
 
     def _explain(

@@ -52,6 +52,11 @@ class Similarities:
         take = self.against(training)
         return (take(rows[stripe]) for stripe in stripes(len(rows), len(training)))
 
+    def sparse_row(self, row: int) -> tuple[Ints, Floats]:
+        """Return the columns and the scores that are stored in one row of a CSR matrix."""
+        start, stop = self.scores.indptr[row : row + 2]
+        return self.scores.indices[start:stop], self.scores.data[start:stop].astype(np.float64)
+
     def dense(self, *, copy: bool = False) -> Floats:
         if issparse(self.scores):
             return np.asarray(self.scores.toarray())

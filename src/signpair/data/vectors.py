@@ -11,7 +11,7 @@ from signpair.data.proteins import Proteins
 from signpair.data.similarities import Rows, Similarities
 from signpair.errors import require
 
-SHARPNESS = 3.0  # saved models rely on it
+SHARPNESS = 3.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,10 +35,11 @@ class Vectors(Similarities):
     """Scores that wait for the training proteins, since those give the means and spreads.
 
     Until `against` has them, `scores` holds the queries' vectors, (n_queries, n_dimensions). The
-    score is then exp(SHARPNESS (cos - 1)).
+    score is then exp(sharpness (cos - 1)).
     """
 
     known: Callable[[], Floats]  # the reference's vectors, which a linear head never asks for
+    sharpness: float
     emphasis: Floats | float = 1.0  # of each dimension
 
     @classmethod
@@ -49,9 +50,12 @@ class Vectors(Similarities):
         reference: Proteins,
         known: Callable[[], Floats],
         emphasis: Floats | float = 1.0,
+        sharpness: float = SHARPNESS,
     ) -> Self:
         ones = np.ones(len(queries), np.float32), np.ones(len(reference), np.float32)
-        return cls(vectors, queries, reference, *ones, known=known, emphasis=emphasis)
+        return cls(
+            vectors, queries, reference, *ones, known=known, sharpness=sharpness, emphasis=emphasis
+        )
 
     def scaling(self, training: Ints) -> Scaling:
         known = self.known()
@@ -69,7 +73,7 @@ class Vectors(Similarities):
         def take(rows: Ints) -> Similarities:
             scores = unit_rows(scale(self.scores[rows])) @ directions.T
             scores -= 1
-            scores *= SHARPNESS
+            scores *= self.sharpness
             np.exp(scores, out=scores)
             return Similarities.of_normalized(scores, self.queries.take(rows), reference)
 

@@ -3,7 +3,8 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from signpair.all_terms.classifier import AllTerms, aspects_of
+from signpair.all_terms.aspect import Aspect
+from signpair.all_terms.classifier import AllTerms
 from signpair.chosen.fit import Fit
 from signpair.chosen.per_term import PerTerm
 from signpair.data.labels import Labels
@@ -41,7 +42,8 @@ def model_rows(
 
 def combiner_rows(classifier: AllTerms, labels: Labels) -> Iterator[tuple[object, ...]]:
     """For a model of all terms: each aspect's members."""
-    combiners = [cases.linked for cases in classifier.by_case] or classifier.combiners
-    for aspect, combiner in zip(aspects_of(labels), combiners, strict=True):
-        weights = zip(classifier.members, combiner.weights, strict=True)
-        yield from ((aspect.name, member, weight, combiner.gap) for member, weight in weights)
+    combiners = [c.linked for c in classifier.network_combiners] or classifier.combiners
+    titles = {voter.name: voter.title for voter in classifier.voters}
+    for group, combiner in zip(labels.groups, combiners, strict=True):
+        for member, weight in combiner.weights.items():
+            yield Aspect(labels, group).name, titles.get(member, member), weight, combiner.gap

@@ -164,7 +164,7 @@ class TrainMember(FitMethod):
     def load(self) -> "Trained":
         from signpair import archive
         from signpair.chosen.fit import Fit
-        from signpair.model.file import member_from
+        from signpair.chosen.per_term import member_from
 
         member, fits = archive.load(tuple[dict[str, object], list[Fit]], self.path / "member.zip")
         return member_from(member), fits

@@ -11,22 +11,23 @@ from signpair.methods.predictor import Predictor, prior_log_odds
 
 # A shuffled protein keeps its composition. In yeast's training halves this cap costs no AUC, and
 # takes away three fifths of the calls on proteins without a hit.
-CAP = 2.0  # log-odds above the prior; saved models rely on it
+CAP = 2.0
 
 
 @dataclass(frozen=True, eq=False)
 class CappedLogistic(Predictor):
     machine: KernelMachine
     priors: Floats  # (n_outputs,) the log-odds of the share of positives
+    cap: float  # the most by which a score may exceed its prior
 
     @classmethod
     def fit(cls, training: Similarities, labels: Bools, options: Options) -> tuple[Self, Floats]:
         uncapped = replace(options, method="kernel_logistic")
         machine, gaps = KernelMachine.fit(training, labels, uncapped)
-        return cls(machine, prior_log_odds(labels).repeat(len(options.grid))), gaps
+        return cls(machine, prior_log_odds(labels).repeat(len(options.grid)), CAP), gaps
 
     def score(self, similarities: Similarities) -> Floats:
-        return self.machine.score(similarities).clip(max=self.priors[:, None] + CAP)
+        return self.machine.score(similarities).clip(max=self.priors[:, None] + self.cap)
 
     def select(self, outputs: Ints) -> Self:
         return replace(self, machine=self.machine.select(outputs), priors=self.priors[outputs])

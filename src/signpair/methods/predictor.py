@@ -55,22 +55,15 @@ class LabelsOnly(Predictor):
 
     @classmethod
     def fit(cls, training: Similarities, labels: Bools, options: Options) -> tuple[Self, Floats]:
-        return cls(labels), np.full(len(labels), np.nan)
+        return cls(labels), no_gaps(labels)
 
     def select(self, outputs: Ints) -> Self:
         return replace(self, labels=self.labels[outputs])
 
 
-def in_log_odds(pulls: Floats, priors: Floats) -> Floats:
-    """Voters' pulls on a share, as parts that add up to how far its log-odds left the prior's.
-
-    The voters are along the last axis of `pulls`, where `priors` has length 1.
-    """
-    shifts = pulls.sum(axis=-1, keepdims=True)
-    tangents = np.broadcast_to(1 / (priors * (1 - priors)), shifts.shape).copy()
-    gained = logit(priors + shifts) - logit(priors)
-    slopes = np.divide(gained, shifts, out=tangents, where=np.abs(shifts) > 1e-9 * priors)
-    return np.asarray(pulls * slopes)
+def no_gaps(labels: Bools) -> Floats:
+    """A method that solves nothing has no duality gaps."""
+    return np.full(len(labels), np.nan)
 
 
 def prior_log_odds(labels: Bools) -> Floats:

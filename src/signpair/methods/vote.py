@@ -1,55 +1,59 @@
-"""The vote: the log-odds of the weighted share of positives among the hits and the class prior."""
+"""The hits' vote: the log-odds of the weighted share of positives among a query's hits."""
 
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from scipy.special import logit
 
 from signpair.arrays import Bools, Floats, Ints, check_array
 from signpair.data.similarities import Similarities
-from signpair.methods.predictor import LabelsOnly, in_log_odds
+from signpair.errors import require
+from signpair.methods.options import Options
+from signpair.methods.predictor import LabelsOnly, no_gaps
 from signpair.solvers.passes import many_scores
+from signpair.voting import vote_contributions, vote_share
 
-NOISE_FLOOR = 2.0  # in units of -ln E; weaker hits get no vote
+NOISE_FLOOR = 2.0
 PRIOR_WEIGHT = 5.0
 
 
 @dataclass(frozen=True, eq=False)
 class Vote(LabelsOnly):
+    noise_floor: float  # in units of -ln E; weaker hits get no vote
+    prior_weight: float  # of the category's share among the training proteins
+
+    @classmethod
+    def fit(cls, training: Similarities, labels: Bools, options: Options) -> tuple[Self, Floats]:
+        return cls(labels, NOISE_FLOOR, PRIOR_WEIGHT), no_gaps(labels)
+
     def score(self, similarities: Similarities) -> Floats:
-        weights = _weights(similarities)
+        weights = self._weights(similarities)
         in_favour = many_scores(weights, len(weights), self.labels.astype(float))
-        priors = _priors(self.labels)
-        shares = (in_favour + PRIOR_WEIGHT * priors) / (weights.sum(axis=1) + PRIOR_WEIGHT)
-        scores: Floats = logit(shares)
-        return scores
+        shares = vote_share(in_favour, weights.sum(axis=1), _priors(self.labels), self.prior_weight)
+        return np.asarray(logit(shares))
 
     def explain(self, similarities: Similarities, query: int, terms: Ints) -> tuple[Floats, Floats]:
-        labels, weights = self.labels[terms], _weights(similarities)[query]
+        labels, weights = self.labels[terms], self._weights(similarities)[query]
         priors = _priors(labels)
-        pulls = (labels - priors) * (weights / (weights.sum() + PRIOR_WEIGHT))
-        return logit(priors.ravel()), in_log_odds(pulls, priors)
+        return logit(priors.ravel()), vote_contributions(labels, weights, priors, self.prior_weight)
 
     def check(self, n_terms: int, n_training: int) -> None:
         check_array(self.labels, "b", n_terms, n_training)
+        require(self.prior_weight > 0, "a vote's prior has no weight")
+
+    def _weights(self, similarities: Similarities) -> Floats:
+        """Return how far each pair's plain -ln E is above the noise, (n_queries, n_training)."""
+        statistics = similarities.statistics
+        assert statistics
+        query_space = np.log(statistics.k * similarities.queries.lengths)
+        space = query_space[:, None] + np.log(similarities.reference.lengths)
+        significance = statistics.lam * similarities.dense().astype(np.float64) - space
+        return np.asarray(np.maximum(significance - self.noise_floor, 0))
 
 
 def _priors(labels: Bools) -> Floats:
-    """(n_terms, 1)"""
+    """Return each term's share of positives, (n_terms, 1)."""
     half = 0.5 / labels.shape[1]  # keeps the log-odds finite in a fold with one class
     priors: Floats = np.clip(labels.mean(axis=1, keepdims=True), half, 1 - half)
     return priors
-
-
-def _weights(similarities: Similarities) -> Floats:
-    """(n_queries, n_training): how far -ln E of the lone pair, uncorrected, is above the noise."""
-    statistics, queries, reference = (
-        similarities.statistics,
-        similarities.queries,
-        similarities.reference,
-    )
-    assert statistics
-    space = np.log(statistics.k * queries.lengths)[:, None] + np.log(reference.lengths)
-    significance = statistics.lam * similarities.dense().astype(np.float64) - space
-    weights: Floats = np.maximum(significance - NOISE_FLOOR, 0)
-    return weights

@@ -144,8 +144,7 @@ class Annotator:
     @cached_property
     def _has_notes(self) -> bool:
         """Without a head or a network there is nothing to name, and explaining is costly."""
-        networks = ("partners" in source.properties for source in self.model.sources.values())
-        return bool(self.model.classifier.head_sources) or any(networks)
+        return bool(self.model.classifier.head_sources or self.model.classifier.networks)
 
     @cached_property
     def _scorer(self) -> Scorer:

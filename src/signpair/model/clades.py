@@ -50,20 +50,41 @@ ORGANELLES = (
 )
 
 
+@dataclass(frozen=True)
+class CladeRule:
+    """The constants above, as a model keeps them."""
+
+    least_proteins: float
+    least_share: float
+    least_expected: float
+    stray_share: float
+    eukaryotic: tuple[str, ...]
+    organelles: tuple[str, ...]
+
+
+def default_clade_rule() -> CladeRule:
+    return CladeRule(
+        LEAST_PROTEINS, LEAST_SHARE, LEAST_EXPECTED, STRAY_SHARE, EUKARYOTIC, ORGANELLES
+    )
+
+
 @dataclass(frozen=True, eq=False)
 class Clades:
     labels: Labels
     taxa: Ints | None  # (n_reference,)
     taxonomy: Taxonomy
+    rule: CladeRule = field(default_factory=default_clade_rule)
     _known: dict[tuple[int, ...], Bools] = field(default_factory=dict)
 
     def absent(self, taxon: int) -> Bools:
         """(n_terms,) none for a taxon that is unknown."""
         if (clades := _clades(self.taxonomy.lineage(taxon))) not in self._known:
             tops = {term for clade in clades for term in self._lacking(clade)}
-            is_prokaryote = not {BACTERIA, ARCHAEA}.isdisjoint(clades)
-            tops.update(EUKARYOTIC * is_prokaryote)
-            below = {*tops, *self.labels.ontology.descendants(*tops), *ORGANELLES * is_prokaryote}
+            below: set[str] = set()
+            if BACTERIA in clades or ARCHAEA in clades:
+                tops.update(self.rule.eukaryotic)
+                below.update(self.rule.organelles)
+            below |= tops | self.labels.ontology.descendants(*tops)
             self._known[clades] = np.array([term.id in below for term in self.labels.terms])
         return self._known[clades]
 
@@ -74,13 +95,15 @@ class Clades:
         lineages = [self.taxonomy.lineage(taxon) for taxon in taxa.tolist()]
         inside = np.array([clade in lineage for lineage in lineages])[positions]
         outside = np.array([bool(lineage) for lineage in lineages])[positions] & ~inside
-        found, elsewhere = (self.labels.counts_among(side) for side in (inside, outside))
+        counts, elsewhere = (self.labels.counts_among(side) for side in (inside, outside))
+        rule = self.rule
         for group in self.labels.groups:
             size = inside[group.labelled].sum()
-            if size < min(LEAST_PROTEINS, LEAST_SHARE * len(group.labelled)):
+            if size < min(rule.least_proteins, rule.least_share * len(group.labelled)):
                 continue
             expected = size * elsewhere[group.terms] / max(outside[group.labelled].sum(), 1)
-            rare = (expected >= LEAST_EXPECTED) & (found[group.terms] <= STRAY_SHARE * expected)
+            rare = counts[group.terms] <= rule.stray_share * expected
+            rare &= expected >= rule.least_expected
             yield from filter(None, (self.labels.terms[term].id for term in group.terms[rare]))
 
 

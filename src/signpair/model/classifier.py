@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
@@ -56,7 +56,18 @@ Scorer = Callable[[int, int, Bools], Scores]
 class Classifier(ABC):
     """A frozen dataclass, whose fields are what the model file keeps."""
 
+    kind: ClassVar[str]  # its name in the model file
     has_all_terms: ClassVar[bool]  # and so too many to print them all
+
+    @classmethod
+    @abstractmethod
+    def from_saved(cls, fields: dict[str, Any]) -> Self:
+        """Rebuild the classifier from the plain fields that an archive holds."""
+
+    @property
+    @abstractmethod
+    def networks(self) -> list[str]:
+        """The names of the sources that are networks."""
 
     @property
     @abstractmethod

@@ -35,7 +35,7 @@ class Sharing:
 
 @dataclass(frozen=True, eq=False)
 class Calibration:
-    """A rising curve for each term: slope * asinh((log-odds - centre) / BEND) + intercept.
+    """A rising curve for each term: slope * asinh((log-odds - centre) / bend) + intercept.
 
     The members' scores grow without bound with similarity, but even a close homologue's label is
     right only so often. So a straight line is too sure of the strongest evidence.
@@ -44,10 +44,11 @@ class Calibration:
     centres: Floats  # (n_terms,)
     slopes: Floats
     intercepts: Floats
+    bend: float
 
     def __call__(self, log_odds: Floats, terms: Ints | slice = slice(None)) -> Floats:
         """`log_odds` is (n_terms, n_proteins)."""
-        bent = _bent(log_odds, self.centres[terms])
+        bent = _bent(log_odds, self.centres[terms], self.bend)
         return np.asarray(self.slopes[terms, None] * bent + self.intercepts[terms, None])
 
     def explain(self, baselines: Floats, parts: Floats, terms: Ints) -> tuple[Floats, Floats]:
@@ -126,7 +127,7 @@ class Ensemble:
         if curves := self.calibration:
             for array in (curves.centres, curves.slopes, curves.intercepts):
                 check_array(array, "f", n_terms)
-            require(curves.slopes.min() > 0, "a calibration does not rise")
+            require(min(curves.slopes.min(), curves.bend) > 0, "a calibration does not rise")
 
     def _shared(self, out_of_fold: Floats, labels: Bools, fit: Regress) -> Self:
         own, each = self.log_odds(out_of_fold), np.eye(len(labels), dtype=bool)
@@ -136,9 +137,11 @@ class Ensemble:
 
     def _calibrated(self, out_of_fold: Floats, labels: Bools, fit: Regress) -> Self:
         centres = CENTRE + prior_log_odds(labels)
-        bent = _bent(self.log_odds(out_of_fold), centres)
+        bent = _bent(self.log_odds(out_of_fold), centres, BEND)
         slopes, intercepts, gaps = _regress_each(bent[:, None], labels, fit)
-        calibration = Calibration(centres, np.maximum(slopes.ravel(), LEAST_SLOPE), intercepts)
+        calibration = Calibration(
+            centres, np.maximum(slopes.ravel(), LEAST_SLOPE), intercepts, BEND
+        )
         return replace(self, gaps=np.maximum(gaps, self.gaps), calibration=calibration)
 
 
@@ -154,8 +157,8 @@ def along_chord(
     return curve(start).ravel(), parts * (curve(start + step) - curve(start)) / step
 
 
-def _bent(log_odds: Floats, centres: Floats) -> Floats:
-    return np.asarray(np.arcsinh((log_odds - centres[:, None]) / BEND))
+def _bent(log_odds: Floats, centres: Floats, bend: float) -> Floats:
+    return np.asarray(np.arcsinh((log_odds - centres[:, None]) / bend))
 
 
 def _regress_each(scores: Floats, labels: Bools, fit: Regress) -> tuple[Floats, Floats, Floats]:

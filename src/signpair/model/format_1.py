@@ -1,4 +1,4 @@
-"""Model format 1, rearranged as the current format. Its words are kept to this file.
+"""Model format 1, rearranged as format 2. Its words are kept to this file.
 
 A "panel" is a group of terms, with its own copy of the list of members.
 """

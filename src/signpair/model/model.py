@@ -1,7 +1,7 @@
 """The trained model: all that it takes to annotate a protein."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -14,7 +14,7 @@ from signpair.data.taxonomy import Taxonomy
 from signpair.errors import require
 from signpair.files import StrPath
 from signpair.inputs.in_memory import paths_in
-from signpair.model.clades import Clades, require_taxon
+from signpair.model.clades import CladeRule, Clades, default_clade_rule, require_taxon
 from signpair.model.classifier import Classifier
 from signpair.model.request import Ids, Request
 from signpair.sources.source import Source
@@ -37,6 +37,7 @@ class Model:
     precision: float  # the probability from which a prediction is a call
     settings: dict[str, Any]  # for the record: no prediction depends on them
     taxonomy: Taxonomy | None = None
+    clade_rule: CladeRule = field(default_factory=default_clade_rule)
 
     def __repr__(self) -> str:
         sizes = f"{len(self.labels.terms):,} categories, {len(self.reference):,} proteins"
@@ -93,7 +94,9 @@ class Model:
 
     @cached_property
     def clades(self) -> Clades | None:
-        return Clades(self.labels, self.reference.taxa, self.taxonomy) if self.taxonomy else None
+        if self.taxonomy is None:
+            return None
+        return Clades(self.labels, self.reference.taxa, self.taxonomy, self.clade_rule)
 
     def check(self) -> None:
         """Raise a MismatchError unless all the parts fit together."""

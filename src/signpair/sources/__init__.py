@@ -90,7 +90,6 @@ class SourceKind:
     features: tuple[str, ...] = ()  # its default feature maps, if not those that suit any scores
     members: tuple[str, ...] = ()  # methods that it adds to the ensemble and to the evaluation
     all_terms: bool = False  # whether it serves `categories: all`, by hits, vectors or partners
-    neighbours: bool = False  # whether its nearest vectors then vote, beside the head
 
     def source(self) -> "type[Source]":
         source: type[Source] = imported(__name__, self.code)
@@ -121,7 +120,6 @@ SOURCES = {
         features=("cosine",),
         members=("kernel_logistic",),
         all_terms=True,
-        neighbours=True,
     ),
     "network": SourceKind(
         "network:Network",

@@ -1,19 +1,22 @@
 """What a protein is made of: its amino acids, its two ends, its length and its hydropathy."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 
-from signpair.arrays import Bytes, Floats, Ints
+from signpair.arrays import Bytes, Floats, Ints, check_array
 from signpair.data.proteins import Proteins
 from signpair.data.residues import ALPHABET
 from signpair.data.similarities import Similarities
-from signpair.data.vectors import Vectors
+from signpair.data.vectors import SHARPNESS, Vectors
 from signpair.errors import require
 from signpair.jit import compiled
-from signpair.sources.source import Cost, Part, Source
+from signpair.sources import SourceSettings
+from signpair.sources.source import Context, Cost, Part, Source
 
 AMINO_ACIDS = 20  # the first letters of the alphabet
 CODES = np.full(256, AMINO_ACIDS, np.uint8)
@@ -30,18 +33,27 @@ HYDROPATHY = np.ravel(
 SIGNAL_CORE, HELIX = 11, 19  # residues: a signal peptide's oily core, and a membrane's width
 
 # The shares in the whole protein, then in three short and so noisy stretches; the length; and
-# eight measures of hydropathy. Saved models rely on all of these.
+# eight measures of hydropathy. Saved models rely on these definitions: others need a new kind.
 EMPHASIS = np.repeat(np.array([1, 0.4, 1.5, 1], np.float32), [AMINO_ACIDS, 3 * AMINO_ACIDS, 1, 8])
 DIMENSIONS = len(EMPHASIS)
 
 
 @dataclass(frozen=True, eq=False)
 class Composition(Source):
+    emphasis: Floats  # (DIMENSIONS,)
+    sharpness: float
+
+    @classmethod
+    def open(cls, settings: SourceSettings, context: Context) -> Self:
+        return cls(settings.kind, context.reference, EMPHASIS, SHARPNESS)
+
     def search(self, queries: Proteins) -> Similarities:
-        return Vectors.of(queries, describe(queries), self.reference, lambda: self._known, EMPHASIS)
+        return self._vectors(queries, describe(queries), lambda: self._known)
 
     def check(self) -> None:
         require(len(self.reference.residues), "a composition has no sequences")
+        check_array(self.emphasis, "f", DIMENSIONS)
+        require(min(self.emphasis.min(), self.sharpness) > 0, "a source's constant is not positive")
 
     @property
     def dimensions(self) -> int:
@@ -59,7 +71,10 @@ class Composition(Source):
 
     def recall(self, path: Path) -> Similarities:
         vectors = np.load(path, mmap_mode="r")
-        return Vectors.of(self.reference, vectors, self.reference, lambda: vectors, EMPHASIS)
+        return self._vectors(self.reference, vectors, lambda: vectors)
+
+    def _vectors(self, queries: Proteins, vectors: Floats, known: Callable[[], Floats]) -> Vectors:
+        return Vectors.of(queries, vectors, self.reference, known, self.emphasis, self.sharpness)
 
     @cached_property
     def _known(self) -> Floats:

@@ -12,7 +12,7 @@ from signpair.archive import fields_of
 from signpair.arrays import Floats, Ints, check_array
 from signpair.data.proteins import Proteins
 from signpair.data.similarities import Similarities
-from signpair.data.vectors import Vectors
+from signpair.data.vectors import SHARPNESS, Vectors
 from signpair.digests import code_digest, digest
 from signpair.errors import InputError, require
 from signpair.registry import Property
@@ -31,6 +31,7 @@ class Embeddings(Source):
     layers: list[int]  # counted from 1
     pooling: list[str]
     dtype: str
+    sharpness: float
     vectors: Floats | None = None  # (n_reference, n_dimensions) in a model; no rows for all terms
 
     @classmethod
@@ -47,7 +48,7 @@ class Embeddings(Source):
         reason = f"layers of the language model with sha256 {found.sha256[:16]}"
         used = [f"{' and '.join(pooling)} of layers {' '.join(map(str, layers))}"]
         context.log.add(settings.embeddings, "read", reason, len(layers), used)
-        recipe = found.name, found.sha256, layers, pooling, settings.dtype
+        recipe = found.name, found.sha256, layers, pooling, settings.dtype, SHARPNESS
         return cls(settings.kind, context.reference, *recipe)
 
     def prepare(self) -> None:
@@ -62,7 +63,13 @@ class Embeddings(Source):
 
     def search(self, queries: Proteins) -> Similarities:
         vectors = self.select(self._network(queries.sequences))
-        return Vectors.of(queries, vectors, self.reference, lambda: np.asarray(self.vectors))
+        return Vectors.of(
+            queries,
+            vectors,
+            self.reference,
+            lambda: np.asarray(self.vectors),
+            sharpness=self.sharpness,
+        )
 
     def check(self) -> None:
         require(self.vectors is not None and self.vectors.ndim == 2, "the embeddings are missing")
@@ -71,6 +78,7 @@ class Embeddings(Source):
         require(self.layers == sorted(self.layers) and min(self.layers) > 0, "a layer is unknown")
         require(self.pooling and set(self.pooling) <= set(POOLINGS), "a pooling is unknown")
         require(self.dtype in DTYPES, "a language model's dtype is unknown")
+        require(self.sharpness > 0, "a source's constant is not positive")
 
     @property
     def properties(self) -> list[Property]:
@@ -105,7 +113,9 @@ class Embeddings(Source):
 
     def recall(self, path: Path) -> Similarities:
         vectors = np.load(path, mmap_mode="r")
-        return Vectors.of(self.reference, vectors, self.reference, lambda: vectors)
+        return Vectors.of(
+            self.reference, vectors, self.reference, lambda: vectors, sharpness=self.sharpness
+        )
 
     def select(self, pooled: Floats) -> Floats:
         """(n_proteins, n_dimensions), from (n_proteins, all poolings, all layers, width)."""

@@ -23,6 +23,7 @@ from signpair.evaluation.networks import WITHOUT_NETWORKS
 from signpair.model.clades import Clades
 from signpair.model.classifier import Found, Scorer
 from signpair.sources import SEARCH
+from signpair.voting import vote_share
 
 SHARED_HITS = 25  # as DIAMOND lists by default
 
@@ -77,7 +78,9 @@ class _Trial:
         hits = self._significant[row]
         hits = hits[aspect.group.has(hits)][:SHARED_HITS]
         scores = self.searched.scores[[row]][:, hits].toarray()[0].astype(float)
-        return np.asarray(scores @ aspect.positive(hits) / max(scores.sum(), 1))
+        if not len(hits):
+            return np.zeros(len(aspect.terms))
+        return vote_share(scores @ aspect.positive(hits), scores.sum(), prior=0, prior_weight=0)
 
     @cached_property
     def may_be_called(self) -> Bools:
