@@ -21,7 +21,7 @@ datasets:
       - GO:0007010 # cytoskeleton organization
       - GO:0055085 # transmembrane transport
       # - {name: protein fate, terms: ["GO:0036211", "GO:0006457"]}
-    sources: [smith_waterman, composition] # docs/sources.md has more, such as ESM-2
+    sources: [smith_waterman, composition] # config/README.md has more, such as ESM-2
     queries: [] # further FASTA files to annotate
 
   # Every term of GO, however rare. To annotate a new genome, list it under `queries`. The more

@@ -8,7 +8,7 @@
 # as #2027-03.
 #
 # The run prints its estimate before it searches. With `evidence: all`, expect about an hour of one
-# core and 3 GB, and half an hour more for each bacterial proteome: see docs/performance.md.
+# core and 3 GB, and half an hour more for each bacterial proteome: see docs/results.md.
 
 datasets:
   - name: swissprot

@@ -134,7 +134,7 @@ def tasks(part, folder):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="see docs/paper-experiments.md for its files")
+    parser.add_argument("data", type=Path, help="see benchmarks/shared/datasets.py")
     parser.add_argument("part", choices=["uci", "scop"])
     args, means = parser.parse_args(), {}
     sklearn.set_config(assume_finite=True)

@@ -1,6 +1,14 @@
 """The public data sets of the benchmarks, as (X, y) with labels -1 and +1.
 
-docs/paper-experiments.md lists the files that the data folder must hold.
+The data folder holds these files:
+  solver/w8a and phishing.txt, from the LIBSVM data collection.
+  solver/t10k-images-idx3-ubyte.gz and t10k-labels-idx1-ubyte.gz, MNIST's test set (LeCun et al.).
+  solver/cora.npz, LINQS's Cora as packed in GitHub's shchur/gnn-benchmark.
+  uci/sonar.csv, breast-cancer-wisconsin.data, ionosphere.csv and pima-indians-diabetes.csv, from
+    the UCI repository, without headers.
+  uci/bupa.data and heart.dat, its Liver Disorders and Statlog Heart, with a header.
+  scop/astral.fa, ASTRAL's domains of SCOP with their codes in the headers.
+  water/water_dataX.csv, from India's Central Pollution Control Board through Kaggle.
 """
 
 import argparse
@@ -17,7 +25,7 @@ from sklearn.preprocessing import normalize
 def data_folder(description):
     """The folder named on the command line."""
     parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("data", type=Path, help="see docs/paper-experiments.md for its files")
+    parser.add_argument("data", type=Path, help="see benchmarks/shared/datasets.py")
     return parser.parse_args().data
 
 

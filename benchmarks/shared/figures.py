@@ -4,7 +4,7 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-FOLDER = Path(__file__).parents[2] / "docs/figures"
+FOLDER = Path(__file__).parents[2] / "benchmarks/figures"
 
 
 def panels(rows, columns, **options):
@@ -17,7 +17,7 @@ def panels(rows, columns, **options):
 
 
 def save(figure, name, xlabel, ylabel):
-    """Add shared axis labels and the first panel's legend, and write docs/figures/NAME.png."""
+    """Add shared axis labels and the first panel's legend, and write the figure to FOLDER."""
     handles, labels = figure.axes[0].get_legend_handles_labels()
     figure.legend(handles, labels, loc="outside upper center", ncols=len(labels), frameon=False)
     figure.supxlabel(xlabel, fontsize="medium")

@@ -1,4 +1,4 @@
-"""Predictions against the definitions in docs/prediction.md, worked out again without signpair."""
+"""Predictions against the definitions in docs/method.md, worked out again without signpair."""
 
 import re
 

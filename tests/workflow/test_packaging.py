@@ -56,7 +56,7 @@ def test_the_wheel_carries_the_workflow_the_data_and_the_templates(tmp_path):
 
 
 def test_the_workflow_serves_as_a_module_as_the_manual_shows(finished, undisturbed):
-    manual = (ROOT / "docs/cluster.md").read_text()
+    manual = (ROOT / "docs/workflow.md").read_text()
     (finished.folder / "Snakefile").write_text(re.search(r"(?s)```snakemake\n(.*?)```", manual)[1])
     finished.config = {"signpair": finished.config}
     for gone in (".work/toy/plan", "toy/tables"):

@@ -1,4 +1,4 @@
-"""E-values corrected for length and composition. docs/evalues.md gives the method."""
+"""E-values corrected for length and composition. docs/method.md gives the method."""
 
 import math
 from typing import Any

@@ -1,4 +1,4 @@
-"""Each query's best hits in a reference, with exact scores. docs/search.md gives the method."""
+"""Each query's best hits in a reference, with exact scores. docs/method.md gives the method."""
 
 from dataclasses import dataclass
 from typing import NamedTuple, Self

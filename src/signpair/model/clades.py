@@ -1,4 +1,4 @@
-"""The terms that a query's clade does not have. docs/all-terms.md states the rule."""
+"""The terms that a query's clade does not have. docs/method.md states the rule."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""The model as one file, an archive. docs/model-file.md describes it.
+"""The model as one file, an archive. docs/outputs.md describes it.
 
 Users keep these files, so every later release must read each format, and the names of the fields
 that are stored must not change. A new kind of source, member or voter needs no new format: a

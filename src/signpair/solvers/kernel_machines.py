@@ -1,7 +1,7 @@
 """Kernel machines on similarities that need not be positive semidefinite.
 
 Each ends as weights on an item's similarities to the training items, and an intercept: that is how
-it scores an unseen item. docs/kernels.md gives the reasons for each rule.
+it scores an unseen item. docs/library.md gives the reasons for each rule.
 """
 
 import math
