@@ -24,7 +24,6 @@ dependencies:
   - pytorch>=2.7
   - pip
   - pip:
-      - obonet>=1.1
       - parasail>=1.3.4,<2; platform_machine != 'arm64' and platform_machine != 'aarch64'
       - pyopal>=0.7
       - huggingface-hub>=1

@@ -24,6 +24,5 @@ dependencies:
   - xopen>=2.1
   - pip
   - pip:
-      - obonet>=1.1
       - parasail>=1.3.4,<2; platform_machine != 'arm64' and platform_machine != 'aarch64'
       - pyopal>=0.7

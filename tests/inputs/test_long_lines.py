@@ -16,8 +16,9 @@ from signpair.inputs.matrices.hits import hit_rows
 from signpair.inputs.sequences import fasta
 from signpair.inputs.sequences.fasta import stream_fasta
 from signpair.inputs.taxa.taxonomy import read_taxonomy
-from signpair.inputs.text import file as text
+from signpair.inputs.text import lines
 from signpair.inputs.text.file import InputFile
+from signpair.inputs.text.lines import read_lines
 from signpair.inputs.text.table import read_table
 
 MODEL = Path(__file__).parents[1] / "prediction/format_1/model.signpair"
@@ -74,12 +75,12 @@ def test_predict_under_a_cap_of_one_gigabyte(long):
 @pytest.mark.parametrize("ending", ["", "\n", "\r\n"])
 @pytest.mark.parametrize("encoding", ["ascii", "utf-16"])
 def test_the_limit_is_exact(write, monkeypatch, ending, encoding):
-    monkeypatch.setattr(text, "MAX_LINE", 9)
+    monkeypatch.setattr(lines, "MAX_LINE", 9)
     file = InputFile(write(f"a\n{'M' * 9}{ending}".encode(encoding)), "given")
-    assert list(file.lines()) == [(1, "a"), (2, "M" * 9)]
+    assert list(read_lines(file)) == [(1, "a"), (2, "M" * 9)]
     write(f"a\n{'M' * 10}{ending}".encode(encoding))
     with pytest.raises(InputError, match="line 2: is longer than 9"):
-        list(file.lines())
+        list(read_lines(file))
 
 
 def test_a_record_of_endless_short_lines(write, log, monkeypatch):

@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 
 from signpair.errors import InputError
 from signpair.inputs.text.file import InputFile
+from signpair.inputs.text.lines import read_lines
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -40,7 +41,7 @@ def tarred():
 
 
 def lines(path, limit=10**6):
-    return [line for _, line in InputFile(path, "given.txt", limit).lines()]
+    return [line for _, line in read_lines(InputFile(path, "given.txt", limit))]
 
 
 PACKINGS = {

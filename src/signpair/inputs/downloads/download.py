@@ -26,7 +26,9 @@ from signpair.inputs.downloads.transfers import (
     is_final,
     open_transfer,
 )
-from signpair.inputs.text.file import DEFAULT_MAX_UNPACKED_BYTES, HEAD_BYTES, InputFile, is_web_page
+from signpair.inputs.text.file import DEFAULT_MAX_UNPACKED_BYTES, InputFile
+from signpair.inputs.text.lines import is_web_page
+from signpair.inputs.text.unpacking import HEAD_BYTES
 
 PAUSES = (1, 5)  # seconds before each further try; one that gets further starts them afresh
 GZIP_MAGIC = b"\x1f\x8b"

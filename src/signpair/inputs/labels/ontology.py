@@ -1,14 +1,13 @@
-"""Ontologies in OBO format: names, replaced ids, and ancestry over is_a and part_of."""
+"""This module builds an ontology from an OBO file, following the links is_a and part_of."""
 
-import io
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import takewhile
-from typing import Any
+from typing import NamedTuple
 
 from signpair.data.ontology import Ontology
+from signpair.inputs.labels.obo import TERM, Stanza, read_stanzas
 from signpair.inputs.log import InputLog
 from signpair.inputs.text.file import InputFile
 
@@ -17,130 +16,137 @@ GO_ROOTS = {
     "GO:0003674": "molecular_function",
     "GO:0005575": "cellular_component",
 }
-_TAG = re.compile(r"([\w-]+):\s*(.*)")
 _PART_OF = re.compile(r"(?i)(?:.*[:/#])?(?:part[ _-]of|BFO[:_]0000050)")
-_USED_TAGS = {"id", "name", "namespace", "alt_id", "is_a", "is_obsolete", "replaced_by"}
 
 
 @dataclass(frozen=True, kw_only=True)
 class Obo(Ontology):
-    """The current terms, and what it takes to bring a file's labels up to date."""
+    """An OBO file gives the current terms, and also what has become of older ids."""
 
-    replacements: dict[str, str]  # alternative and obsolete ids that have a current term
+    replacements: dict[str, str]  # These alternative and obsolete ids have a current term.
     obsolete: set[str]
     roots: set[str]
 
     def lineage(self, term: str) -> set[str]:
-        """The term and its ancestors, without the root."""
+        """Return the term and its ancestors, without the root."""
         return {term, *self.ancestors(term)} - self.roots
 
 
-def read_ontology(file: InputFile, log: InputLog) -> Obo:
-    import obonet  # brings in networkx, which is slow to import
+class _Link(NamedTuple):
+    child: str
+    relation: str  # This is "is_a" or "part_of".
+    parent: str
 
-    header, part_of = _header(file), set[str]()
-    text = "\n".join(_term_lines(file, part_of))
-    if part_of:  # a [Typedef], which comes last, has given the relation an id of its own
-        text = "\n".join(_term_lines(file, part_of))
-    try:
-        graph = obonet.read_obo(io.StringIO(f"ontology: terms\n{text}"), ignore_obsolete=False)
-    except (KeyError, ValueError) as error:
-        raise file.error(f"a [Term] is incomplete ({error}). Download the file again.") from error
-    terms = {term: tags for term, tags in graph.nodes(data=True) if tags}
-    obsolete = {term for term, tags in terms.items() if tags["is_obsolete"] == "true"}
-    names = {term: tags.get("name", term) for term, tags in terms.items() if term not in obsolete}
+
+def read_ontology(file: InputFile, log: InputLog) -> Obo:
+    header, *stanzas = read_stanzas(file)
+    terms = _terms_by_id(file, stanzas)
+    obsolete = {term for term, stanza in terms.items() if stanza.value("is_obsolete") == "true"}
+    names = {term: terms[term].value("name", term) for term in terms if term not in obsolete}
     if not names:
         raise file.error("has no [Term]. Give an ontology in OBO format, such as go-basic.obo.")
-    namespaces = _namespaces({term: terms[term].get("namespace", "") for term in names}, header)
-    # Links between namespaces are left out, so that go.obo gives the same labels as go-basic.obo.
-    parents = {
-        term: [parent for parent in graph.successors(term) if namespaces.get(parent) == namespace]
-        for term, namespace in namespaces.items()
-    }
     log.add(file, "read", "ontology terms", len(names))
-    _log_cut_links(file, graph, namespaces, log)
-    missing = [term for term in graph if term not in terms]
+    namespaces = _namespaces({term: terms[term].value("namespace") for term in names}, header)
+    links = list(dict.fromkeys(_links(stanzas)))
+    parents = _parents(file, links, namespaces, log)
+    missing = dict.fromkeys(link.parent for link in links if link.parent not in terms)
     log.add(file, "warning", "parent terms that the ontology lacks", len(missing), missing)
-    roots, replacements = _roots(parents, namespaces), _replacements(terms, names)
-    current = names, namespaces, parents, header.get("data-version", header.get("date", ""))
-    return Obo(*current, replacements=replacements, obsolete=obsolete, roots=roots)
+    return Obo(
+        names,
+        namespaces,
+        parents,
+        release=header.value("data-version", header.value("date")),
+        replacements=_replacements(terms, names),
+        obsolete=obsolete,
+        roots=_roots(parents, namespaces),
+    )
 
 
-def _header(file: InputFile) -> dict[str, str]:
-    header = takewhile(lambda line: not line.startswith("["), (s.strip() for _, s in file.lines()))
-    return {tag[1]: tag[2] for tag in map(_TAG.match, header) if tag}
+def _terms_by_id(file: InputFile, stanzas: Sequence[Stanza]) -> dict[str, Stanza]:
+    """Where two stanzas have the same id, the later one's tags replace those of the earlier."""
+    terms: dict[str, Stanza] = {}
+    for stanza in stanzas:
+        if stanza.heading != TERM:
+            continue
+        if not (term := stanza.value("id")):
+            message = "a [Term] is incomplete: it has no id. Download the file again."
+            raise file.error(message, stanza.line)
+        terms[term] = Stanza(TERM, stanza.line, terms.get(term, stanza).tags | stanza.tags)
+    return terms
 
 
-def _namespaces(written: dict[str, str], header: Mapping[str, str]) -> dict[str, str]:
-    """A term without one is in the default, or else in the only one that the file has."""
+def _namespaces(written: Mapping[str, str], header: Stanza) -> dict[str, str]:
+    """A term without a namespace is in the default one, or else in the file's only one."""
     named = set(written.values()) - {""}
-    default = header.get("default-namespace", "").partition(" !")[0].strip()
-    default = default or (named.pop() if len(named) == 1 else "")
+    default = header.value("default-namespace") or (named.pop() if len(named) == 1 else "")
     return {term: namespace or default for term, namespace in written.items()}
 
 
-def _log_cut_links(
-    file: InputFile, graph: Any, namespaces: Mapping[str, str], log: InputLog
-) -> None:
-    """GO has part_of links across its aspects. Any other link across two namespaces is a slip."""
-    for term, parent, relation in graph.edges(keys=True):
-        ends = {namespaces[end] for end in (term, parent) if end in namespaces}
-        if len(ends) == 2 and (relation == "is_a" or "" in ends):
-            reason = "links that are not followed, since the terms' `namespace` tags differ"
-            log.add(file, "warning", reason, examples=[f"{term} to {parent}"])
+def _links(stanzas: Sequence[Stanza]) -> Iterator[_Link]:
+    part_of_ids = _part_of_ids(stanzas)
+    for stanza in stanzas:
+        if stanza.heading != TERM:
+            continue
+        term = stanza.value("id")
+        for parent in stanza.values("is_a"):
+            yield _Link(term, "is_a", parent)
+        for words in map(str.split, stanza.values("relationship")):
+            if len(words) > 1 and (words[0] in part_of_ids or _PART_OF.fullmatch(words[0])):
+                yield _Link(term, "part_of", words[1])
 
 
-def _term_lines(file: InputFile, part_of: set[str]) -> Iterator[str]:
-    """Only the tags in use, in tidy stanzas: obonet is slow on the rest and needs the gaps.
-
-    `part_of` has the file's unusual ids for that relation, and gains those that it defines.
-    """
-    in_term, relation = False, ""
-    for number, padded in file.lines():
-        line = padded.strip()
-        if line.startswith("["):
-            if in_term := line == "[Term]":
-                # The default tag tells a bare term from one that is only named as a parent.
-                yield "\n[Term]\nis_obsolete: false"
-        elif in_term and line and not line.startswith(("!", "#")):
-            if not (tag := _TAG.match(line)):
-                raise file.error(f"{line[:40]!r} is not 'tag: value'. Mend or remove it.", number)
-            if tag[1] in _USED_TAGS:
-                yield line
-            elif tag[1] == "relationship" and (whole := _whole(tag[2], part_of)):
-                yield f"relationship: part_of {whole}"
-        elif tag := _TAG.match(line):
-            value = tag[2].partition(" !")[0].strip()
-            relation = value if tag[1] == "id" else relation
-            is_part_of = tag[1] in ("name", "xref") and _PART_OF.fullmatch(value)
-            if is_part_of and not _PART_OF.fullmatch(relation):
-                part_of.add(relation)
-
-
-def _whole(relationship: str, part_of: set[str]) -> str:
-    """The term of which a relationship makes this one a part, if it does."""
-    relation, target, *_ = [*relationship.split(), "", ""]
-    return target if relation in part_of or _PART_OF.fullmatch(relation) else ""
-
-
-def _replacements(terms: Mapping[str, Any], current: Mapping[str, str]) -> dict[str, str]:
-    steps = {old: term for term, tags in terms.items() for old in tags.get("alt_id", [])}
-    steps |= {
-        t: new[0] for t, tags in terms.items() if len(new := tags.get("replaced_by", [])) == 1
+def _part_of_ids(stanzas: Sequence[Stanza]) -> set[str]:
+    """Return the ids that the file's [Typedef] stanzas give to the relation part_of."""
+    return {
+        stanza.value("id")
+        for stanza in stanzas
+        if stanza.heading != TERM
+        and any(map(_PART_OF.fullmatch, stanza.values("name") + stanza.values("xref")))
     }
+
+
+def _parents(
+    file: InputFile, links: Sequence[_Link], namespaces: Mapping[str, str], log: InputLog
+) -> dict[str, list[str]]:
+    """Follow only the links within a namespace, so that go.obo gives the same as go-basic.obo.
+
+    GO has part_of links between its aspects. Any other link between namespaces gets a warning.
+    """
+    parents: dict[str, list[str]] = {term: [] for term in namespaces}
+    for child, relation, parent in links:
+        if child not in namespaces or parent not in namespaces:
+            continue
+        if namespaces[child] == namespaces[parent]:
+            if parent not in parents[child]:
+                parents[child].append(parent)
+        elif relation == "is_a" or "" in (namespaces[child], namespaces[parent]):
+            reason = "links that are not followed, since the terms' `namespace` tags differ"
+            log.add(file, "warning", reason, examples=[f"{child} to {parent}"])
+    return parents
+
+
+def _replacements(terms: Mapping[str, Stanza], current: Collection[str]) -> dict[str, str]:
+    """Follow each old id through `alt_id` and `replaced_by` until it reaches a current term."""
+    newer = {old: term for term, stanza in terms.items() for old in stanza.values("alt_id")}
+    for term, stanza in terms.items():
+        if len(stanza.values("replaced_by")) == 1:
+            newer[term] = stanza.value("replaced_by")
     replacements = {}
-    for old in steps.keys() - current.keys():
+    for old in newer.keys() - current:
         term, seen = old, set()
-        while term not in current and term in steps and term not in seen:
+        while term not in current and term in newer and term not in seen:
             seen.add(term)
-            term = steps[term]
+            term = newer[term]
         if term in current:
             replacements[old] = term
     return replacements
 
 
 def _roots(parents: Mapping[str, list[str]], namespaces: Mapping[str, str]) -> set[str]:
-    """A namespace's only top term. Where it has several, as in a slim, they tell proteins apart."""
+    """A root is the only top term of its namespace.
+
+    Where a namespace has several top terms, as in a slim, they still tell proteins apart.
+    """
     tops = defaultdict(list)
     for term, namespace in namespaces.items():
         if not parents[term]:

@@ -11,6 +11,7 @@ import numpy as np
 from signpair.arrays import Floats
 from signpair.inputs.downloads.locator import Locator
 from signpair.inputs.text.file import InputFile
+from signpair.inputs.text.lines import read_lines
 from signpair.inputs.text.table import Row, Table, number_or_nan, read_table, usual_width
 from signpair.settings import File
 
@@ -82,7 +83,9 @@ class NumpyMatrix:
 
     @classmethod
     def open(cls, file: InputFile, id_file: InputFile) -> "NumpyMatrix":
-        ids = [line.split()[0] for _, line in id_file.lines() if line.strip()[:1] not in ("", "#")]
+        ids = [
+            line.split()[0] for _, line in read_lines(id_file) if line.strip()[:1] not in ("", "#")
+        ]
         array = _mapped(file)
         if array.dtype.kind not in "biuf":
             raise file.error(f"holds {array.dtype} values. Save an array of real numbers.")

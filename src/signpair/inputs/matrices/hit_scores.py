@@ -10,6 +10,7 @@ import numpy as np
 from signpair.arrays import Floats
 from signpair.inputs.log import InputLog
 from signpair.inputs.text.file import InputFile
+from signpair.inputs.text.lines import read_lines
 from signpair.inputs.text.table import KeyTest, Row, Table, number_or_nan
 
 FEWEST_COLUMNS = 3  # two ids and a score; a narrower row at the top is a title
@@ -59,7 +60,7 @@ def _named_column(names: Sequence[str]) -> int | None:
 
 def _declared_column(file: InputFile, first: Row) -> int | None:
     """From the comments of BLAST's format 7, or of DIAMOND's verbose header."""
-    for number, line in takewhile(lambda numbered: numbered[0] < first.line, file.lines()):
+    for number, line in takewhile(lambda numbered: numbered[0] < first.line, read_lines(file)):
         if line.startswith("# Fields:"):
             if not (column := _named_column(line.split(","))):
                 raise file.error("the fields have no bit score. Search again with one.", number)

@@ -20,7 +20,8 @@ from signpair.inputs.sequences.nucleotides import (
     looks_like_nucleotides,
     translate_coding,
 )
-from signpair.inputs.text.file import MAX_LINE, STANDARD_INPUT, InputFile
+from signpair.inputs.text.file import STANDARD_INPUT, InputFile
+from signpair.inputs.text.lines import MAX_LINE, read_lines
 
 EMPTY = "empty sequence"
 ALL_UNKNOWN = "no known residue (all X)"
@@ -201,7 +202,7 @@ def count_records(path: StrPath | InputFile) -> int | None:
     name = str(file.path)
     if name == STANDARD_INPUT or name.startswith(_OPEN_DESCRIPTORS) or not file.path.is_file():
         return None
-    return sum(line.lstrip().startswith(">") for _, line in file.lines())
+    return sum(line.lstrip().startswith(">") for _, line in read_lines(file))
 
 
 def fasta_entries(file: InputFile) -> Iterator[FastaEntry]:
@@ -235,7 +236,7 @@ def _input_file(path: StrPath | InputFile) -> InputFile:
 
 
 def content_lines(file: InputFile) -> Iterator[tuple[int, str]]:
-    for number, line in file.lines():
+    for number, line in read_lines(file):
         if (text := line.strip()) and not text.startswith((";", "#")):
             yield number, text
 

@@ -21,7 +21,8 @@ from signpair.inputs.labels.evidence import IN_FLAT_FILE, EvidenceFilter
 from signpair.inputs.log import InputLog
 from signpair.inputs.sequences.fasta import Record, content_lines, protein_record
 from signpair.inputs.taxa.assignment import Taxa
-from signpair.inputs.text.file import InputFile, Lines
+from signpair.inputs.text.file import InputFile
+from signpair.inputs.text.lines import Lines, read_lines
 
 SEQUENCE, GO_LINE = "  ", "DR   GO;"
 _USED_CODES = {"AC", "DT", "DE", "GN", "OS", "OX", "PE", "SQ", SEQUENCE}
@@ -55,7 +56,7 @@ def is_flat_file(file: InputFile) -> bool:
 
 
 def read_entries(file: InputFile) -> list[UniProtEntry]:
-    entries, lines = [], file.lines()
+    entries, lines = [], read_lines(file)
     for number, line in lines:
         if (text := line.strip()) and not text.startswith((";", "#")):
             if not (head := _ID.match(text)):

@@ -7,14 +7,17 @@ import numpy as np
 from signpair.arrays import Ints
 from signpair.data.taxonomy import ABSENT, MAX_TAXON, Taxonomy, positions_in, rootless
 from signpair.inputs.log import InputLog
-from signpair.inputs.text.file import InputFile, Lines
+from signpair.inputs.text.file import InputFile
+from signpair.inputs.text.lines import Lines, read_members
 
 NODES, MERGED = "nodes.dmp", "merged.dmp"
 _ADVICE = f"Give NCBI's whole {NODES}, or its taxdump archive."
 
 
 def read_taxonomy(file: InputFile, log: InputLog) -> Taxonomy:
-    tables = {name: _read_rows(part, lines) for name, part, lines in file.members(NODES, MERGED)}
+    tables = {
+        name: _read_rows(part, lines) for name, part, lines in read_members(file, NODES, MERGED)
+    }
     none = np.empty((3, 0), np.int32)
     taxa, parent_ids, is_species = tables.get(NODES, none)
     old, new, _ = tables.get(MERGED, none)

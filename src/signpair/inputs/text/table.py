@@ -10,7 +10,8 @@ from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
 from signpair.inputs.log import InputLog
-from signpair.inputs.text.file import InputFile, Lines
+from signpair.inputs.text.file import InputFile
+from signpair.inputs.text.lines import Lines, read_lines
 from signpair.inputs.text.workbook import is_workbook, workbook_rows
 
 SAMPLE_ROWS = 50
@@ -99,7 +100,7 @@ def number_or_nan(cell: str) -> float:
 
 
 def _find_delimiter(file: InputFile, is_key: KeyTest) -> tuple[str, Lines]:
-    lines = file.lines()
+    lines = read_lines(file)
     head, sample = [], []
     for number, line in lines:
         if declared := re.fullmatch(r'"?sep=([^"])"?', line):  # Excel's own convention

@@ -4,11 +4,14 @@ import re
 import warnings
 import zipfile
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import islice
 from typing import Any
 
 from signpair.errors import InputError
-from signpair.inputs.text.file import ZIP_MAGIC, InputFile
+from signpair.inputs.text.file import InputFile
+from signpair.inputs.text.lines import MAX_LINE
+from signpair.inputs.text.unpacking import ZIP_MAGIC, guarded, open_zipped
 
 ROWS_TO_JUDGE = 200
 
@@ -29,7 +32,7 @@ def workbook_rows(
     with file.open_bytes() as stream:
         # zipfile never reads past a member's declared size, so the declared sizes can be trusted.
         file.check_unpacked(sum(member.file_size for member in zipfile.ZipFile(stream).infolist()))
-        file.check_cells(zipfile.ZipFile(stream))
+        _check_cell_sizes(file, zipfile.ZipFile(stream))
         try:
             with warnings.catch_warnings(action="ignore"):  # about styles, which do not matter
                 book = openpyxl.load_workbook(stream, read_only=True, data_only=True)
@@ -38,6 +41,19 @@ def workbook_rows(
             raise
         except Exception as error:  # openpyxl has no error class of its own for damage
             raise file.error(f"the workbook is damaged ({error}). Save it again.") from error
+
+
+def _check_cell_sizes(file: InputFile, workbook: zipfile.ZipFile) -> None:
+    """Refuse a huge cell before an XML parser loads it. Its text is a run of bytes with no tag."""
+    for name in workbook.namelist():
+        if not name.endswith(".xml"):
+            continue
+        run = 0
+        with open_zipped(file, workbook, name) as member:
+            for chunk in iter(partial(guarded(file, member).read, 2**16), b""):
+                run = len(chunk.rpartition(b"<")[2]) + (0 if b"<" in chunk else run)
+                if run > MAX_LINE:
+                    raise file.error(f"has a cell of over {MAX_LINE:,} characters. Remove it.")
 
 
 def _data_sheet(file: InputFile, sheets: list[Any], is_key: Callable[[str], bool]) -> Any:
