@@ -32,7 +32,7 @@ def read(folder, text, ids=IDS, descriptions=None, id_map=None):
     if id_map:
         (folder / "map").write_text(id_map)
     proteins, log = Proteins.of(["M"] * len(ids), ids, descriptions), InputLog()
-    index = gene_index(proteins, id_map and InputFile(folder / "map", "map"))
+    index = gene_index(proteins, id_map and InputFile(folder / "map", "map"), InputLog())
     weights, members = read_network(InputFile(path, "edges"), index, log)
     found = (members.T @ weights @ members).toarray()
     assert (found == found.T).all()

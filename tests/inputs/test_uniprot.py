@@ -36,6 +36,7 @@ def test_one_pass_gives_sequences_terms_and_taxa(write, log, obo, monkeypatch, k
     }
     assert (proteins.sequences, proteins.taxa.tolist()) == (["MKVLAE", "MCKK"], [K12, 9606])
     assert len(passes) == 1
+    assert [entry.count for entry in log.entries if entry.kind == "evidence_codes"] == [3]
 
 
 def test_it_labels_another_files_sequences_by_accession(write, log, obo):

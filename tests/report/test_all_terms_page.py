@@ -5,7 +5,6 @@ import re
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
-from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -27,7 +26,6 @@ from signpair.evaluation.model_table import COMBINER_HEADER
 from signpair.inputs.downloads.locator import Locator
 from signpair.inputs.labels.evidence import EvidenceFilter
 from signpair.inputs.log import InputLog, LogEntry
-from signpair.inputs.sequences import uniprot
 from signpair.model.results import Evidence, Hit, Neighbour, Prediction, Reasons, Result
 from signpair.report.run import Run
 from signpair.settings import Download
@@ -238,14 +236,14 @@ def test_where_no_label_is_rare_all_count(tmp_path, read_page, visit):
     expect(listed(tab)).to_have_text(["Q0"])
 
 
-def test_methods_know_flat_files_and_unpinned_downloads(proteome, read_page, monkeypatch):
+def test_methods_know_evidence_codes_and_unpinned_downloads(proteome, read_page, monkeypatch):
     """The entries come from the code that logs them, so that the two sides stay in step."""
     log, url = InputLog(), "https://example.org/a.dat"
     monkeypatch.setattr("signpair.inputs.downloads.download.download", lambda *_: Path("0f" * 32))
     file = Locator(proteome.folder).logging_to(log)(Download(url=url))
-    monkeypatch.setattr(uniprot, "join_ids", lambda *_: {"P1": (0,)})
-    entries = [uniprot.UniProtEntry("P1", "", "M", [("GO:1", "IDA")], 1)]
-    uniprot.annotations_of(file, entries, None, Mock(), EvidenceFilter(["IDA"]), log)
+    evidence = EvidenceFilter(["IDA"])
+    evidence.accepts("IDA")
+    evidence.report(file, "GO annotations", log)
     proteome.log = log.entries
     proteome.settings = {"annotations": {"url": url}, "evidence": ["IDA"]}
     page = read_page(proteome.write())

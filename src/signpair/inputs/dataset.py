@@ -15,7 +15,7 @@ from signpair.inputs.annotations.context import Context
 from signpair.inputs.annotations.read import read_annotations
 from signpair.inputs.downloads.locator import Locator
 from signpair.inputs.ids.genes import GeneIndex
-from signpair.inputs.ids.id_map import read_id_map
+from signpair.inputs.ids.id_map import gene_index
 from signpair.inputs.ids.index import IdIndex
 from signpair.inputs.ids.joining import check_overlap, log_spelling
 from signpair.inputs.labels.categories import (
@@ -84,11 +84,10 @@ class DatasetReader:
     def labelled(self, proteins: Proteins, min_positives: int) -> tuple[Proteins, Labels]:
         """The proteins with their taxa, which the annotations may add to, and their labels."""
         files = [self._file_of.get(name) for name in proteins.ids]
-        index = GeneIndex(proteins.ids, proteins.descriptions, files)
-        if self._settings.id_map:
-            index.use_map(read_id_map(self._locate(self._settings.id_map), index, self._log))
+        id_map = self._locate(self._settings.id_map) if self._settings.id_map else None
+        index = gene_index(proteins, id_map, self._log, files)
         taxa = self._taxa(proteins, index)
-        index.origins = [taxon or file for taxon, file in zip(taxa.of, files, strict=True)]
+        index.origins = [taxon or file for taxon, file in zip(taxa.by_protein, files, strict=True)]
         labels = self._labels(self._vocabulary(index, taxa), index, min_positives)
         return replace(proteins, taxa=taxa.summed_up()), labels
 

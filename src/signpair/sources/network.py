@@ -14,6 +14,7 @@ from signpair.data.proteins import Proteins
 from signpair.data.similarities import Similarities
 from signpair.errors import require
 from signpair.inputs.ids.index import IdIndex
+from signpair.inputs.log import InputLog
 from signpair.registry import Property
 from signpair.sources import NetworkSettings, SourceSettings
 from signpair.sources.source import Context, Cost, Part, Source
@@ -36,7 +37,8 @@ class Network(Source):
 
         assert isinstance(settings, NetworkSettings)
         everyone, locate = context.everyone or context.reference, context.locate
-        index = gene_index(everyone, locate(context.id_map) if context.id_map else None)
+        id_map = locate(context.id_map) if context.id_map else None
+        index = gene_index(everyone, id_map, InputLog())  # The dataset's log has the id_map.
         graph = read_network(locate.logging_to(context.log)(settings.network), index, context.log)
         voters = graph.members[:, [index.exact(name) for name in context.reference.ids]]
         voters = (diags_array(1 / voters.sum(axis=1).clip(1)) @ voters).tocsr()

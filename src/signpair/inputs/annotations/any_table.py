@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from signpair.inputs.annotations.context import Context, Opened, broken_row
+from signpair.inputs.annotations.context import AnnotationFile, Context, broken_row
 from signpair.inputs.labels.annotations import COLUMNS, EVIDENCE, Annotations
 from signpair.inputs.labels.codes import GO_ID
 from signpair.inputs.labels.evidence import NO_DATA
@@ -30,7 +30,7 @@ from signpair.inputs.tables.wide_table import (
 from signpair.inputs.text.table import Row, read_table
 
 
-def read(opened: Opened, context: Context) -> Annotations:
+def read(opened: AnnotationFile, context: Context) -> Annotations:
     columns, log = context.settings.columns, context.log
     cells = read_table(opened.file, opened.is_key)
     table = read_protein_table(cells, context.index, log, columns.protein)
@@ -41,7 +41,7 @@ def read(opened: Opened, context: Context) -> Annotations:
 
 
 def tool_table(
-    opened: Opened, context: Context, fits: Callable[[Row], bool], needs: str
+    opened: AnnotationFile, context: Context, fits: Callable[[Row], bool], needs: str
 ) -> ProteinTable:
     """For the formats that have the protein first, and a choice of columns with labels."""
     named = context.settings.columns.protein or 1

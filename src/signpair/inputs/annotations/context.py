@@ -23,7 +23,7 @@ class Context:
     index: GeneIndex
     taxa: Taxa
     ontology: Ontology | None
-    entries: Callable[[InputFile], list[uniprot.UniProtEntry]]
+    flat_file_entries: Callable[[InputFile], list[uniprot.UniProtEntry]]
     log: InputLog
     without: tuple[str, ...] = ()  # evidence codes to leave out, whatever the settings accept
 
@@ -49,7 +49,7 @@ class Context:
 
 
 @dataclass(frozen=True)
-class Opened:
+class AnnotationFile:
     """An annotation file, with its start read once for all the formats that look at it."""
 
     file: InputFile

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from signpair.inputs.annotations.any_table import read_tool_table, tool_table
-from signpair.inputs.annotations.context import Context, Opened
+from signpair.inputs.annotations.context import AnnotationFile, Context
 from signpair.inputs.labels.annotations import Annotations
 from signpair.inputs.labels.cells import EACH_LETTER
 from signpair.inputs.tables.protein_table import ProteinTable
@@ -29,11 +29,11 @@ _LETTERS_HEADING = re.compile(r"(?i)COG.*cat|og_cat")
 _PROSE_HEADING = re.compile(r"(?i)desc|eggNOG annot|Preferred_name|gene_name")
 
 
-def recognises(opened: Opened, context: Context) -> bool:
+def recognises(opened: AnnotationFile, context: Context) -> bool:
     return opened.has_row(lambda row: _is_header(row) or bool(_header_for(row)))
 
 
-def read(opened: Opened, context: Context) -> Annotations:
+def read(opened: AnnotationFile, context: Context) -> Annotations:
     table = tool_table(opened, context, _fits, NEEDS)
     # Version 2.0.0 heads only its first 17 columns, and users often strip the header with the #.
     usual = next(filter(None, map(_header_for, opened.table.sample)), [])

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from signpair.inputs.annotations.context import Context, Opened
+from signpair.inputs.annotations.context import AnnotationFile, Context
 from signpair.inputs.ids.joining import join_ids
 from signpair.inputs.labels.annotations import Annotations
 from signpair.inputs.labels.cells import split_cells
@@ -12,11 +12,11 @@ from signpair.inputs.sequences.fasta import fasta_entries, is_fasta
 from signpair.inputs.text.file import InputFile
 
 
-def recognises(opened: Opened, context: Context) -> bool:
+def recognises(opened: AnnotationFile, context: Context) -> bool:
     return opened.is_text and is_fasta(opened.file)
 
 
-def read(opened: Opened, context: Context) -> Annotations:
+def read(opened: AnnotationFile, context: Context) -> Annotations:
     file, index, log = opened.file, context.index, context.log
     headers = [(entry.id, entry.description) for entry in fasta_entries(file)]
     labels_in = _labels_by_description(file, [description for _, description in headers], log)

@@ -16,13 +16,15 @@ from signpair.inputs.annotations import (
     gpad,
     interproscan,
 )
-from signpair.inputs.annotations.context import Context, Opened
+from signpair.inputs.annotations.context import AnnotationFile, Context
 from signpair.inputs.labels.annotations import Annotations
 
 
 class Format(NamedTuple):
-    recognises: Callable[[Opened, Context], bool]
-    read: Callable[[Opened, Context], Annotations | gaf.Gaf]  # GAFs are joined later, together
+    recognises: Callable[[AnnotationFile, Context], bool]
+    read: Callable[
+        [AnnotationFile, Context], Annotations | gaf.Gaf
+    ]  # GAFs are joined later, together
 
 
 FORMATS = {

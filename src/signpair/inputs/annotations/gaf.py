@@ -1,16 +1,21 @@
-"""Gene association files (GAF 1.0 to 2.2)."""
+"""This module reads gene association files, from GAF 1.0 to 2.2."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
 from signpair.data.taxonomy import UNKNOWN
-from signpair.inputs.annotations.context import Context, Opened
-from signpair.inputs.annotations.gaf_genes import FIELDS, ID_COLUMNS, Gene, GeneJoiner, claims
-from signpair.inputs.labels import annotations as types
+from signpair.inputs.annotations.context import AnnotationFile, Context
+from signpair.inputs.annotations.gaf_genes import (
+    FIELDS,
+    ID_COLUMNS,
+    GafGene,
+    GeneMatcher,
+    certain_taxa,
+)
+from signpair.inputs.annotations.go_rows import GoAnnotations, GoRow, collect_go_rows
 from signpair.inputs.labels.annotations import Annotations
-from signpair.inputs.labels.codes import GO_ID, canonical
+from signpair.inputs.labels.codes import GO_ID
 from signpair.inputs.labels.evidence import IN_GAF
 from signpair.inputs.taxa.assignment import parse_taxon
 from signpair.inputs.text.file import InputFile
@@ -22,50 +27,56 @@ NEEDS = "a GAF row needs a GO id in column 5 and P, F or C in column 9"
 
 
 class Gaf(NamedTuple):
+    """This is a GAF that has been read, but whose genes are not yet matched to the proteins."""
+
     file: InputFile
-    # Genes without an accepted term are kept, because they too show which column has the ids.
-    terms: dict[Gene, set[str]]
+    go: GoAnnotations[GafGene]
 
 
-def recognises(opened: Opened, context: Context) -> bool:
+def recognises(opened: AnnotationFile, context: Context) -> bool:
     return opened.has_row(_fits)
 
 
-def read(opened: Opened, context: Context) -> Gaf:
-    terms: dict[Gene, set[str]] = defaultdict(set)
-    evidence = context.evidence_filter()
-    spelling, taxon = cache(canonical), cache(_own_taxon)  # a million rows have few values
-    for row in opened.rows(_fits, NEEDS, context.log):
-        accession, symbol, synonyms = map(row.get, ID_COLUMNS)
-        accepted = terms[Gene(accession, symbol, synonyms, taxon(row.get(TAXON)))]
-        if evidence.accepts(row.cells[EVIDENCE], row.cells[QUALIFIER]):
-            accepted.add(spelling(row.cells[TERM]))
-    evidence.report(opened.file, IN_GAF, context.log)
-    return Gaf(opened.file, terms)
+def read(opened: AnnotationFile, context: Context) -> Gaf:
+    return Gaf(opened.file, collect_go_rows(opened.file, _rows(opened, context), IN_GAF, context))
 
 
 def join_gafs(gafs: Sequence[Gaf], context: Context) -> Iterator[tuple[InputFile, Annotations]]:
-    """All files give their taxa first, so that none takes another's protein by a loose match."""
-    taxa, given_taxa = context.taxa, list(context.taxa.of)
+    """Match the genes of all GAFs to the proteins.
+
+    Every file gives its taxa first, so that none takes another's protein by a loose match.
+    """
+    taxa = context.taxa
+    earlier_taxa = list(taxa.by_protein)
     for field in FIELDS:
-        for file, found in [(gaf.file, list(claims(gaf.terms, field, context))) for gaf in gafs]:
-            taxa.add(file, found)
+        claims = [list(certain_taxa(gaf.go.genes, field, context)) for gaf in gafs]
+        for gaf, pairs in zip(gafs, claims, strict=True):
+            taxa.add(gaf.file, pairs)
     for gaf in gafs:
-        joined = GeneJoiner(gaf.file, context, given_taxa).join(list(gaf.terms))
-        pairs = [(gene, protein) for gene, match in joined.items() for protein in match.proteins]
-        taxa.add(gaf.file, [(p, gene.taxon) for gene, p in pairs if taxa.of[p] == UNKNOWN])
-        members = defaultdict(set)
-        for gene, protein in pairs:
-            for term in gaf.terms[gene]:
-                members[term].add(protein)
-        listed = {protein for _, protein in pairs}
-        yield gaf.file, Annotations(dict(members), listed=listed, heeded={types.EVIDENCE})
+        matches = GeneMatcher(gaf.file, context, earlier_taxa).match_all(gaf.go.genes)
+        proteins_of = {gene: match.proteins for gene, match in matches.items()}
+        new_taxa = [
+            (protein, gene.taxon)
+            for gene, proteins in proteins_of.items()
+            for protein in proteins
+            if taxa.by_protein[protein] == UNKNOWN
+        ]
+        taxa.add(gaf.file, new_taxa)
+        yield gaf.file, gaf.go.join(proteins_of)
+
+
+def _rows(opened: AnnotationFile, context: Context) -> Iterator[GoRow[GafGene]]:
+    gene_taxon = cache(_gene_taxon)  # A million rows name few taxa.
+    for row in opened.rows(_fits, NEEDS, context.log):
+        accession, symbol, synonyms = map(row.get, ID_COLUMNS)
+        gene = GafGene(accession, symbol, synonyms, gene_taxon(row.get(TAXON)))
+        yield gene, row.cells[TERM], row.cells[EVIDENCE], row.cells[QUALIFIER]
 
 
 def _fits(row: Row) -> bool:
     return row.get(ASPECT).upper() in ASPECTS and bool(GO_ID.fullmatch(row.get(TERM)))
 
 
-def _own_taxon(cell: str) -> int:
-    """A second taxon is that of the host or partner."""
+def _gene_taxon(cell: str) -> int:
+    """Return the first taxon in the cell. A second one is that of a host or a partner."""
     return parse_taxon(cell.partition("|")[0].strip()) or UNKNOWN

@@ -26,7 +26,7 @@ OTHER_SPECIES = "genes whose name fits only a protein of another taxon"
 _SERIAL_NUMBER = re.compile(r"\d{5}")
 
 
-class Gene(NamedTuple):
+class GafGene(NamedTuple):
     """The cells of ID_COLUMNS, and the taxon."""
 
     accession: str
@@ -45,10 +45,12 @@ class Gene(NamedTuple):
         )
 
 
-Join = dict[Gene, Match]
+Join = dict[GafGene, Match]
 
 
-def claims(genes: Iterable[Gene], field: int, context: Context) -> Iterator[tuple[int, int]]:
+def certain_taxa(
+    genes: Iterable[GafGene], field: int, context: Context
+) -> Iterator[tuple[int, int]]:
     """Proteins and their taxa: by a unique accession, or by the very id of one without a taxon."""
     index, taxa = context.index, context.taxa
     for gene in genes:
@@ -57,20 +59,22 @@ def claims(genes: Iterable[Gene], field: int, context: Context) -> Iterator[tupl
         if gene.is_unique(field):
             if (protein := index.find(gene.accession)) is not None:
                 yield protein, gene.taxon
-        elif (protein := index.exact(gene.names(field)[0])) is not None and not taxa.of[protein]:
+        elif (protein := index.exact(gene.names(field)[0])) is not None and not taxa.by_protein[
+            protein
+        ]:
             yield protein, gene.taxon
 
 
-class GeneJoiner:
-    """For one file. `given_taxa` are the proteins' taxa as known before any GAF was heard."""
+class GeneMatcher:
+    """For one file. `earlier_taxa` are the proteins' taxa as known before any GAF was heard."""
 
-    def __init__(self, file: InputFile, context: Context, given_taxa: Sequence[int]) -> None:
-        self._file, self._context, self._given_taxa = file, context, given_taxa
+    def __init__(self, file: InputFile, context: Context, earlier_taxa: Sequence[int]) -> None:
+        self._file, self._context, self._earlier_taxa = file, context, earlier_taxa
         self._index, self._taxa, self._log = context.index, context.taxa, context.log
         self._by_species: dict[str, dict[int, list[int]]] = {}
         self._symbols = False  # whether those in the FASTA headers are in use
 
-    def join(self, genes: list[Gene]) -> Join:
+    def match_all(self, genes: list[GafGene]) -> Join:
         """On the column that reaches most proteins; the others only reach proteins left over."""
         mapped = {gene: match for gene in genes if (match := _mapped(gene, self._context))}
         free = [gene for gene in genes if gene not in mapped]
@@ -97,7 +101,7 @@ class GeneJoiner:
         check_overlap(self._file, shown, len(reached), self._index, self._log, peers)
         return joined
 
-    def _joins(self, genes: list[Gene]) -> list[Join]:
+    def _joins(self, genes: list[GafGene]) -> list[Join]:
         """One for each field. The symbols in FASTA headers serve only where the ids do not."""
         joins = [self._join_on(field, genes) for field in FIELDS]
         most = max(map(len, joins))
@@ -109,7 +113,7 @@ class GeneJoiner:
                 self._symbols = False
         return [_without_others_proteins(join, joins[:SYNONYMS]) for join in joins]
 
-    def _join_on(self, field: int, genes: list[Gene]) -> Join:
+    def _join_on(self, field: int, genes: list[GafGene]) -> Join:
         """Synonyms are often shared, so a later one counts only if nothing else has its protein."""
         first = {g: m for g in genes if (m := self._match(g, field, g.names(field)[0])).proteins}
         later = {}
@@ -128,7 +132,7 @@ class GeneJoiner:
         }
         return without_displaced(first | alone)
 
-    def _match(self, gene: Gene, field: int, name: str) -> Match:
+    def _match(self, gene: GafGene, field: int, name: str) -> Match:
         match = self._index.fitting(name, symbols=self._symbols and field == SYMBOL)
         if match.proteins and gene.taxon and not gene.is_unique(field):
             match = Match(self._of_species(name, match, gene.taxon), match.how)
@@ -137,16 +141,16 @@ class GeneJoiner:
     def _of_species(self, name: str, match: Match, taxon: int) -> tuple[int, ...]:
         taxa = self._taxa
         if match.how is not How.SYMBOL or len(match.proteins) == 1:
-            return tuple(p for p in match.proteins if taxa.agree(taxon, taxa.of[p]))
+            return tuple(p for p in match.proteins if taxa.agree(taxon, taxa.by_protein[p]))
         if name not in self._by_species:  # a symbol may be that of a thousand species
             self._by_species[name] = defaultdict(list)
             for protein in match.proteins:
-                species = taxa.of[protein] and taxa.species_of(taxa.of[protein])
+                species = taxa.by_protein[protein] and taxa.species_of(taxa.by_protein[protein])
                 self._by_species[name][species].append(protein)
         found = self._by_species[name]
         return tuple(found.get(taxa.species_of(taxon)) or found.get(UNKNOWN, ()))
 
-    def _named(self, gene: Gene, field: int, match: Match, is_main: bool) -> tuple[str, Match]:
+    def _named(self, gene: GafGene, field: int, match: Match, is_main: bool) -> tuple[str, Match]:
         """For the account. A synonym is in doubt unless it is how the file gives its ids."""
         name, *later = gene.names(field)
         if match.how is How.SYNONYM:
@@ -157,7 +161,7 @@ class GeneJoiner:
             return gene.symbol, match._replace(how=How.SYNONYM)
         return name, match
 
-    def _log_left_out(self, genes: list[Gene], field: int, joined: int) -> list[str]:
+    def _log_left_out(self, genes: list[GafGene], field: int, joined: int) -> list[str]:
         """Returns the names that fit several proteins."""
         foreign, ambiguous = [], []
         for gene in genes:
@@ -179,21 +183,25 @@ class GeneJoiner:
         self._log.add(self._file, action, OTHER_SPECIES, len(foreign), foreign)
         return ambiguous
 
-    def _of_another_taxon(self, gene: Gene, joined: int) -> str:
+    def _of_another_taxon(self, gene: GafGene, joined: int) -> str:
         """Words for the log, if only its taxon kept the gene from a protein."""
         taxa = self._taxa
         for field in FIELDS:
             for name in gene.names(field):
                 symbols = field == SYMBOL and (self._symbols or not joined)
                 proteins = self._index.fitting(name, symbols=symbols).proteins
-                if proteins and not any(taxa.agree(gene.taxon, taxa.of[p]) for p in proteins):
-                    theirs = taxa.of[proteins[0]]
+                if proteins and not any(
+                    taxa.agree(gene.taxon, taxa.by_protein[p]) for p in proteins
+                ):
+                    theirs = taxa.by_protein[proteins[0]]
                     return f"{name} is of {gene.taxon} here and of {theirs} among the proteins"
         return ""
 
     def _warn_of_mixed_species(self, by_name: Join) -> None:
         """Nothing but the name says that these proteins are of the gene's species."""
-        unsure = [g for g, m in by_name.items() if g.taxon and not self._given_taxa[m.proteins[0]]]
+        unsure = [
+            g for g, m in by_name.items() if g.taxon and not self._earlier_taxa[m.proteins[0]]
+        ]
         for usual, _ in Counter(gene.taxon for gene in unsure).most_common(1):
             odd = [
                 f"{g.symbol} of {g.taxon}" for g in unsure if not self._taxa.agree(g.taxon, usual)
@@ -205,7 +213,7 @@ class GeneJoiner:
             self._log.add(self._file, "warning", reason, len(odd), odd)
 
 
-def _mapped(gene: Gene, context: Context) -> Match | None:
+def _mapped(gene: GafGene, context: Context) -> Match | None:
     return context.index.mapped(gene.accession) or context.index.mapped(gene.symbol)
 
 

@@ -3,8 +3,8 @@
 from functools import cache
 
 from signpair.data.taxonomy import UNKNOWN
-from signpair.inputs.annotations.context import Context, Opened
-from signpair.inputs.annotations.go_rows import GoRow, join_rows
+from signpair.inputs.annotations.all_species import GeneRow, read_known_genes
+from signpair.inputs.annotations.context import AnnotationFile, Context
 from signpair.inputs.labels.annotations import Annotations
 from signpair.inputs.labels.codes import GO_ID
 from signpair.inputs.taxa.assignment import parse_taxon
@@ -15,16 +15,16 @@ ASPECTS = {"process", "function", "component"}
 NEEDS = "a gene2go row needs a GO id in column 3 and Process, Function or Component in column 8"
 
 
-def recognises(opened: Opened, context: Context) -> bool:
+def recognises(opened: AnnotationFile, context: Context) -> bool:
     is_gene2go = opened.has_row(lambda row: _fits(row) and bool(parse_taxon(row.get(TAXON))))
     return is_gene2go and not context.columns_are_given
 
 
-def read(opened: Opened, context: Context) -> Annotations:
+def read(opened: AnnotationFile, context: Context) -> Annotations:
     taxon = cache(lambda cell: parse_taxon(cell) or UNKNOWN)
     rows = (row.cells for row in opened.rows(_fits, NEEDS, context.log))
-    parsed = (GoRow(c[GENE], c[TERM], c[EVIDENCE], c[QUALIFIER], taxon(c[TAXON])) for c in rows)
-    return join_rows(opened.file, parsed, context)
+    parsed = (GeneRow(c[GENE], c[TERM], c[EVIDENCE], c[QUALIFIER], taxon(c[TAXON])) for c in rows)
+    return read_known_genes(opened.file, parsed, context)
 
 
 def _fits(row: Row) -> bool:

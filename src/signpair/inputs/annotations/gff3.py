@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from urllib.parse import unquote
 
-from signpair.inputs.annotations.context import Context, Opened
+from signpair.inputs.annotations.context import AnnotationFile, Context
 from signpair.inputs.ids.genes import GeneIndex
 from signpair.inputs.ids.index import How
 from signpair.inputs.ids.joining import join_ids
@@ -29,11 +29,11 @@ class Feature:
     labels: set[str] = field(default_factory=set)
 
 
-def recognises(opened: Opened, context: Context) -> bool:
+def recognises(opened: AnnotationFile, context: Context) -> bool:
     return opened.has_row(lambda row: _fits(row) and bool(re.match(r"\w+=", row.get(ATTRIBUTES))))
 
 
-def read(opened: Opened, context: Context) -> Annotations:
+def read(opened: AnnotationFile, context: Context) -> Annotations:
     file, label = opened.file, context.settings.columns.label
     is_named = isinstance(label, str) and context.columns_are_given
     features = _read_features(opened, str(label) if is_named else TERMS, context)
@@ -85,7 +85,7 @@ class _Models:
         return sorted(fitting, key=ways.__getitem__)[:1]
 
 
-def _read_features(opened: Opened, attribute: str, context: Context) -> dict[str, Feature]:
+def _read_features(opened: AnnotationFile, attribute: str, context: Context) -> dict[str, Feature]:
     """By ID. The rows of a CDS in several parts are one feature."""
     features: dict[str, Feature] = {}
     tags, wanted = set[str](), attribute.casefold()

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from signpair.inputs.annotations.context import Context, Opened
+from signpair.inputs.annotations.context import AnnotationFile, Context
 from signpair.inputs.ids.genes import GeneIndex
 from signpair.inputs.ids.joining import join_ids
 from signpair.inputs.labels.annotations import Annotations
@@ -14,7 +14,7 @@ from signpair.inputs.text.table import MISSING, Row, read_table, warn_of_comment
 NAME, DESCRIPTION, MEMBERS = 0, 1, 2
 
 
-def recognises(opened: Opened, context: Context) -> bool:
+def recognises(opened: AnnotationFile, context: Context) -> bool:
     """It has no mark of its own, but no other table spreads a row's proteins over its columns."""
     index, rows = context.index, [row for row in opened.table.sample if len(row.cells) > MEMBERS]
     names = {row.cells[NAME] for row in rows}
@@ -35,7 +35,7 @@ def recognises(opened: Opened, context: Context) -> bool:
     )
 
 
-def read(opened: Opened, context: Context) -> Annotations:
+def read(opened: AnnotationFile, context: Context) -> Annotations:
     file, index, log = opened.file, context.index, context.log
     table = read_table(file, index.knows)  # with quoting, since any line could pass for a set
     rows = list(table.rows)

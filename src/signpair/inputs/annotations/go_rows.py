@@ -1,54 +1,52 @@
-"""What GPAD and gene2go share: a stream of rows, each with one id and one GO term."""
+"""Every format of GO annotations hands its rows to this module, which filters and joins them."""
 
+from array import array
 from collections import defaultdict
-from collections.abc import Iterable
-from functools import cache
-from itertools import groupby
-from operator import attrgetter
-from typing import NamedTuple
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Generic, TypeVar
 
-from signpair.data.taxonomy import UNKNOWN
 from signpair.inputs.annotations.context import Context
-from signpair.inputs.ids.joining import join_ids
+from signpair.inputs.ids.index import Positions
 from signpair.inputs.labels.annotations import EVIDENCE, Annotations
 from signpair.inputs.labels.codes import canonical
-from signpair.inputs.labels.evidence import IN_OTHER_FILE
 from signpair.inputs.text.file import InputFile
 
-
-class GoRow(NamedTuple):
-    gene: str
-    term: str
-    evidence: str
-    qualifier: str
-    taxon: int = UNKNOWN
+Gene = TypeVar("Gene", bound=Hashable)  # This is whatever identifies a gene in the format.
+GoRow = tuple[Gene, str, str, str]  # The gene is followed by its term, evidence code and qualifier.
 
 
-def join_rows(file: InputFile, rows: Iterable[GoRow], context: Context) -> Annotations:
-    """A file may hold every species, so of unknown genes only enough are kept to judge the ids."""
-    index, log, evidence = context.index, context.log, context.evidence_filter()
-    terms: dict[str, set[str]] = {}
-    taxa: dict[str, int] = {}
-    unknown: dict[str, None] = {}
-    spelling, others = cache(canonical), 0
-    for gene, own in groupby(rows, attrgetter("gene")):
-        if gene not in terms and not index.knows(gene):
-            others += sum(1 for _ in own)
-            if len(unknown) < max(len(index), 10_000):
-                unknown[gene] = None
-            continue
-        accepted = terms.setdefault(gene, set())
-        for row in own:
-            if row.taxon:
-                taxa[gene] = row.taxon
-            if evidence.accepts(row.evidence, row.qualifier):
-                accepted.add(spelling(row.term))
-    evidence.report(file, IN_OTHER_FILE, log)
-    log.add(file, "skipped", "annotations of other genes", others)
-    joined = join_ids(file, [*terms, *unknown], index, log)
-    context.taxa.add(file, ((p, taxa[gene]) for gene in taxa for p in joined.get(gene, ())))
-    members: dict[str, set[int]] = defaultdict(set)
-    for gene, proteins in joined.items():
-        for term in terms[gene]:
-            members[term].update(proteins)
-    return Annotations(dict(members), listed=set().union(*joined.values()), heeded={EVIDENCE})
+@dataclass(frozen=True)
+class GoAnnotations(Generic[Gene]):
+    """These are the accepted annotations of one file, before its genes are matched to proteins."""
+
+    genes: list[Gene]  # Genes without an accepted term are kept, since their ids matter too.
+    genes_by_term: Mapping[str, Iterable[int]]  # The numbers are positions in `genes`.
+
+    def join(self, proteins_of: Mapping[Gene, Positions]) -> Annotations:
+        """Give each gene's terms to its proteins."""
+        proteins = [proteins_of.get(gene, ()) for gene in self.genes]
+        members = {}
+        for term, genes in self.genes_by_term.items():
+            if annotated := {protein for gene in genes for protein in proteins[gene]}:
+                members[term] = annotated
+        listed = set[int]().union(*proteins_of.values())
+        return Annotations(members, listed=listed, heeded={EVIDENCE})
+
+
+def collect_go_rows(
+    file: InputFile, rows: Iterable[GoRow[Gene]], description: str, context: Context
+) -> GoAnnotations[Gene]:
+    """Keep the rows whose evidence is accepted. The log counts all rows under `description`."""
+    numbers: dict[Gene, int] = {}
+    # Millions of rows have few distinct statements, so each statement is judged only once.
+    genes_by_statement: dict[tuple[str, str, str], array[int]] = defaultdict(lambda: array("i"))
+    for gene, term, code, qualifier in rows:
+        genes_by_statement[term, code, qualifier].append(numbers.setdefault(gene, len(numbers)))
+    evidence = context.evidence_filter()
+    genes_by_term: dict[str, array[int]] = defaultdict(lambda: array("i"))
+    for (term, code, qualifier), genes in genes_by_statement.items():
+        if evidence.accepts(code, qualifier, count=len(genes)):
+            genes_by_term[canonical(term)].extend(genes)
+    evidence.report(file, description, context.log)
+    return GoAnnotations(list(numbers), genes_by_term)

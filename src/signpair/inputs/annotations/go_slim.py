@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from signpair.inputs.annotations import any_table
-from signpair.inputs.annotations.context import Context, Opened
+from signpair.inputs.annotations.context import AnnotationFile, Context
 from signpair.inputs.annotations.gaf import ASPECTS
 from signpair.inputs.labels.annotations import Annotations
 from signpair.inputs.labels.codes import GO_ID
@@ -12,11 +12,11 @@ from signpair.inputs.text.table import Row
 ASPECT, NAME, TERM = 3, 4, 5
 
 
-def recognises(opened: Opened, context: Context) -> bool:
+def recognises(opened: AnnotationFile, context: Context) -> bool:
     return opened.has_row(_fits)
 
 
-def read(opened: Opened, context: Context) -> Annotations:
+def read(opened: AnnotationFile, context: Context) -> Annotations:
     """Any of the first three columns may have the ids, so all but the names is as in any table."""
     names = {row.cells[TERM]: row.cells[NAME] for row in opened.table.rows if _fits(row)}
     return replace(any_table.read(opened, context), names=names)

@@ -6,8 +6,8 @@ database:id, NOT or nothing, and a relation.
 
 import re
 
-from signpair.inputs.annotations.context import Context, Opened
-from signpair.inputs.annotations.go_rows import GoRow, join_rows
+from signpair.inputs.annotations.all_species import GeneRow, read_known_genes
+from signpair.inputs.annotations.context import AnnotationFile, Context
 from signpair.inputs.labels.annotations import Annotations
 from signpair.inputs.labels.codes import GO_ID
 from signpair.inputs.labels.evidence import CODE_OF_ECO, ECO_ID
@@ -19,22 +19,26 @@ _DATE = re.compile(r"\d[\d./-]{5}")
 _GO_CODE = re.compile(r"\bgo_?evidence=(\w+)", re.IGNORECASE)
 
 
-def recognises(opened: Opened, context: Context) -> bool:
+def recognises(opened: AnnotationFile, context: Context) -> bool:
     is_gpad = opened.has_row(lambda row: _fits(row) and bool(_DATE.match(row.get(DATE))))
     return is_gpad and not context.columns_are_given
 
 
-def read(opened: Opened, context: Context) -> Annotations:
-    return join_rows(opened.file, map(_parse, opened.rows(_fits, NEEDS, context.log)), context)
+def read(opened: AnnotationFile, context: Context) -> Annotations:
+    return read_known_genes(
+        opened.file, map(_parse, opened.rows(_fits, NEEDS, context.log)), context
+    )
 
 
 def _fits(row: Row) -> bool:
     return bool(GO_ID.fullmatch(row.get(TERM)) and ECO_ID.fullmatch(row.get(EVIDENCE)))
 
 
-def _parse(row: Row) -> GoRow:
+def _parse(row: Row) -> GeneRow:
     first, second, third, term, _, code = row.cells[: EVIDENCE + 1]
     if code not in CODE_OF_ECO and (stated := _GO_CODE.search(row.get(PROPERTIES))):
         code = stated[1]
     is_version_2 = ":" in first or second.upper() in ("", "NOT")
-    return GoRow(first, term, code, second) if is_version_2 else GoRow(second, term, code, third)
+    return (
+        GeneRow(first, term, code, second) if is_version_2 else GeneRow(second, term, code, third)
+    )

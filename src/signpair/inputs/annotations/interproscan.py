@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from signpair.inputs.annotations.any_table import read_tool_table, tool_table
-from signpair.inputs.annotations.context import Context, Opened
+from signpair.inputs.annotations.context import AnnotationFile, Context
 from signpair.inputs.labels.annotations import Annotations
 from signpair.inputs.labels.codes import GO_ID
 from signpair.inputs.tables.protein_table import ProteinTable
@@ -19,11 +19,11 @@ NEEDS = "a row of InterProScan needs 11 columns or more, with the match's ends i
 _MD5 = re.compile("[0-9a-fA-F]{32}")
 
 
-def recognises(opened: Opened, context: Context) -> bool:
+def recognises(opened: AnnotationFile, context: Context) -> bool:
     return opened.has_row(lambda row: bool(_MD5.fullmatch(row.get(MD5))) and _fits(row))
 
 
-def read(opened: Opened, context: Context) -> Annotations:
+def read(opened: AnnotationFile, context: Context) -> Annotations:
     table = tool_table(opened, context, _fits, NEEDS)
     if not table.header:
         width = max(len(row.cells) for row in table.rows)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from signpair.inputs.annotations.context import Context, Opened
+from signpair.inputs.annotations.context import AnnotationFile, Context
 from signpair.inputs.annotations.formats import FORMATS
 from signpair.inputs.annotations.gaf import Gaf, join_gafs
 from signpair.inputs.ids.joining import MIN_SHARE_IN_COMMON
@@ -34,7 +34,7 @@ def _read_each(files: Sequence[InputFile], context: Context) -> Iterator[_Read]:
     """GAFs are joined last, when all taxa are known, since species share gene symbols."""
     gafs = []
     for file in files:
-        opened = Opened(file, context.index.knows)
+        opened = AnnotationFile(file, context.index.knows)
         name = next(name for name in FORMATS if FORMATS[name].recognises(opened, context))
         context.log.add(file, "read", f"format: {name}")
         if isinstance(found := FORMATS[name].read(opened, context), Gaf):

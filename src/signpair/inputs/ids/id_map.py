@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import cache
 
 from signpair.data.proteins import Proteins
@@ -16,12 +17,17 @@ NO_PROTEIN = "-"
 _BETWEEN_IDS = re.compile(r"[\s,;]+")
 
 
-def gene_index(proteins: Proteins, id_map: InputFile | None) -> GeneIndex:
-    """For a file that is read after the dataset, whose log already tells of the `id_map`."""
-    origins = () if proteins.taxa is None else proteins.taxa.tolist()
+def gene_index(
+    proteins: Proteins, id_map: InputFile | None, log: InputLog, files: Sequence[str | None] = ()
+) -> GeneIndex:
+    """Index the proteins by their ids, their headers and the `id_map`.
+
+    While the taxa are not known, `files` tells species apart: it has each protein's file.
+    """
+    origins = files if proteins.taxa is None else proteins.taxa.tolist()
     index = GeneIndex(proteins.ids, proteins.descriptions, origins)
     if id_map:
-        index.use_map(read_id_map(id_map, index, InputLog()))
+        index.use_map(read_id_map(id_map, index, log))
     return index
 
 

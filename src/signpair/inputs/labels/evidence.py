@@ -48,11 +48,11 @@ class EvidenceFilter:
         self._verdicts: Counter[str | None] = Counter()
         self._unknown: set[str] = set()
 
-    def accepts(self, code: str, qualifier: str = "") -> bool:
+    def accepts(self, code: str, qualifier: str = "", count: int = 1) -> bool:
         """`code` is a GO code, an ECO id, or several, of which one must pass."""
         if (verdict := _objection(qualifier, code, self._codes, self._without)) is UNKNOWN_ECO:
             self._unknown.add(code)
-        self._verdicts[verdict] += 1
+        self._verdicts[verdict] += count
         return verdict is None
 
     def report(self, file: object, description: str, log: InputLog) -> None:

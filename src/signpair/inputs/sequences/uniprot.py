@@ -11,16 +11,9 @@ from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
-from signpair.data.headers import header_taxon
-from signpair.data.taxonomy import UNKNOWN
 from signpair.errors import InputError
-from signpair.inputs.ids.index import IdIndex
-from signpair.inputs.ids.joining import join_ids
-from signpair.inputs.labels.annotations import EVIDENCE, Annotations
-from signpair.inputs.labels.evidence import IN_FLAT_FILE, EvidenceFilter
 from signpair.inputs.log import InputLog
 from signpair.inputs.sequences.fasta import Record, content_lines, protein_record
-from signpair.inputs.taxa.assignment import Taxa
 from signpair.inputs.text.file import InputFile
 from signpair.inputs.text.lines import Lines, read_lines
 
@@ -69,26 +62,6 @@ def read_entries(file: InputFile) -> list[UniProtEntry]:
 def records_of(file: InputFile, entries: Sequence[UniProtEntry], log: InputLog) -> Iterator[Record]:
     for entry in entries:
         yield protein_record(file, entry.id, entry.description, entry.sequence, entry.line, log)
-
-
-def annotations_of(
-    file: InputFile,
-    entries: Sequence[UniProtEntry],
-    index: IdIndex,
-    taxa: Taxa,
-    evidence: EvidenceFilter,
-    log: InputLog,
-) -> Annotations:
-    joined = join_ids(file, (entry.id for entry in entries), index, log)
-    known = [(protein, entry) for entry in entries for protein in joined.get(entry.id, ())]
-    taxa.add(file, ((p, header_taxon(entry.description) or UNKNOWN) for p, entry in known))
-    members = defaultdict(set)
-    for protein, entry in known:
-        for term, code in entry.terms:
-            if evidence.accepts(code):
-                members[term].add(protein)
-    evidence.report(file, IN_FLAT_FILE, log)
-    return Annotations(dict(members), listed={p for p, _ in known}, heeded={EVIDENCE})
 
 
 def _read_entry(file: InputFile, head: re.Match[str], start: int, lines: Lines) -> UniProtEntry:

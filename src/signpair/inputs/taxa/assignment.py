@@ -29,7 +29,7 @@ class Taxa:
         self, ids: Sequence[str], taxonomy: Callable[[], Taxonomy | None], log: InputLog
     ) -> None:
         """`taxonomy` is called only once two taxa differ, since it takes seconds to read."""
-        self.of = [UNKNOWN] * len(ids)
+        self.by_protein = [UNKNOWN] * len(ids)
         self._ids, self._taxonomy, self._log = ids, taxonomy, log
         self._species: dict[int, int] = {}
 
@@ -42,8 +42,8 @@ class Taxa:
     def add(self, file: object, taxa: Iterable[tuple[int, int]]) -> None:
         """Take in pairs of a protein and its taxon."""
         for protein, taxon in taxa:
-            if (known := self.of[protein]) == UNKNOWN:
-                self.of[protein] = taxon
+            if (known := self.by_protein[protein]) == UNKNOWN:
+                self.by_protein[protein] = taxon
             elif not self.agree(known, taxon):
                 reason = "proteins that already have another taxon, which is kept"
                 reason += "" if self._taxonomy() else "; `taxonomy` would recognise strains"
@@ -52,7 +52,7 @@ class Taxa:
 
     def summed_up(self) -> Ints | None:
         """(n_proteins,), or None if no taxon is known."""
-        taxa = np.array(self.of, np.int32)
+        taxa = np.array(self.by_protein, np.int32)
         known = taxa[taxa != UNKNOWN]
         self._log.add("taxa", "read", "proteins with a taxon", len(known))
         self._log.add("taxa", "read", "distinct taxa", len(np.unique(known)))
