@@ -54,9 +54,9 @@ ORGANELLES = (
 class CladeRule:
     """The constants above, as a model keeps them."""
 
-    least_proteins: float
+    least_proteins: int
     least_share: float
-    least_expected: float
+    least_expected: int
     stray_share: float
     eukaryotic: tuple[str, ...]
     organelles: tuple[str, ...]
