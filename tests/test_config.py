@@ -10,7 +10,7 @@ from signpair.chosen.members import Offer, choose_evaluated, choose_members, opt
 from signpair.config import Config, check_config, folder_names, slug
 from signpair.errors import InputError
 from signpair.methods import ENSEMBLE, FEATURE_MAPS, METHODS, MethodKey
-from signpair.model.limits import excess
+from signpair.reference.limits import excess
 from signpair.settings import Limits
 from signpair.solvers.registry import SOLVERS
 from signpair.sources import SOURCES

@@ -14,11 +14,12 @@ from benchmarks.shared import proteomes
 from benchmarks.shared.measure import markdown_table
 from benchmarks.shared.runs import load_proteins, load_splits, work_file
 from signpair import archive
+from signpair.chosen.ensemble import Ensemble
 from signpair.chosen.evaluate.protocol import Tested
 from signpair.data.vectors import SHARPNESS, Vectors
+from signpair.evaluation.auc import auc
 from signpair.inputs.log import InputLog
-from signpair.model import combine
-from signpair.model.auc import auc
+from signpair.model import regression
 from signpair.solvers.kernel_machines import kernel_logistics, kernel_ridges
 from signpair.sources import EmbeddingSettings, embeddings
 from signpair.sources.esm.cache import Cache
@@ -54,7 +55,7 @@ class Folds:
     def aucs(self, member, share=False):
         scores, stacked = np.stack([*self.aligned, member], axis=1), np.empty(self.labels.shape)
         for held in self.masks:
-            fitted = combine.Ensemble.fit(scores[..., ~held], self.labels[:, ~held], share)
+            fitted = Ensemble.fit(scores[..., ~held], self.labels[:, ~held], share)
             stacked[:, held] = fitted.log_odds(scores[..., held])
         return f"{self._mean_auc(member):.3f} / {self._mean_auc(stacked):.3f}"
 
@@ -82,7 +83,7 @@ def trials(folds, pooled, checkpoint):
     for sharpness in (1, 5):
         yield f"Sharpness {sharpness}", folds.aucs(folds.member(vectors(), sharpness=sharpness))
     for penalty in (10, 100, 1000):
-        with patch.object(combine, "SHARING_PENALTY", penalty):
+        with patch.object(regression, "SHARING_PENALTY", penalty):
             yield f"Sharing, penalty {penalty}", folds.aucs(usual, share=True)
 
 

@@ -19,13 +19,14 @@ from sklearn.svm import LinearSVC
 
 from benchmarks.shared.measure import best_time, loosest_tolerance, markdown_table
 from signpair import SignConstrainedClassifier
-from signpair.chosen.splits import Split, draw_splits
+from signpair.chosen.splits import draw_splits
 from signpair.config import check_config
 from signpair.data.similarities import Similarities
+from signpair.evaluation.split import Split
 from signpair.inputs.downloads.locator import Locator
 from signpair.inputs.log import InputLog
 from signpair.methods.features import FeatureMap
-from signpair.model.reference import read_reference
+from signpair.reference.read import read_reference
 
 CONFIG = check_config(yaml.safe_load(Path("config/config.yaml").read_text()))
 ACCURACY = 1e-3

@@ -6,6 +6,8 @@ The names in `__all__` are the public interface; every submodule is private.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from signpair.version import __version__ as __version__
+
 if TYPE_CHECKING:
     from signpair.align.scores import smith_waterman
     from signpair.estimators.hard_margin import HardMarginSVC
@@ -16,12 +18,11 @@ if TYPE_CHECKING:
     )
     from signpair.estimators.linear import SignConstrainedClassifier, SignConstrainedRegressor
     from signpair.estimators.pairwise import PairwiseClassifier
-    from signpair.model.file import load_model
+    from signpair.loading.load import load_model
     from signpair.model.model import Model
     from signpair.solvers.multiplicative import solve_nonnegative_qp
     from signpair.training import train
 
-__version__ = "0.2.0"
 __all__ = [
     "HardMarginSVC",
     "KernelLearningSVC",
@@ -49,7 +50,7 @@ _HOMES = {
     "smith_waterman": "align.scores",
     "solve_nonnegative_qp": "solvers.multiplicative",
     "Model": "model.model",
-    "load_model": "model.file",
+    "load_model": "loading.load",
     "train": "training",
 }
 

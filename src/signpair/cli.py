@@ -11,13 +11,13 @@ from functools import partial
 from pathlib import Path
 from typing import get_args
 
-from signpair import __version__
 from signpair.align import SEARCH_ENGINES
 from signpair.errors import InputError, explained
 from signpair.garbage import collect_less_often
 from signpair.model.request import Ids
 from signpair.outputs import FORMATS
 from signpair.registry import imported
+from signpair.version import __version__
 
 # As a shell reports a program that SIGINT or SIGPIPE ended.
 INTERRUPTED, PIPE_CLOSED = 130, 141

@@ -14,13 +14,13 @@ from signpair.files import naming, write_text
 from signpair.inputs.log import InputLog
 from signpair.inputs.sequences.fasta import count_records, stream_fasta
 from signpair.inputs.text.file import InputFile
+from signpair.loading.load import load_model
 from signpair.model.adapt import adapted
-from signpair.model.file import load_model
-from signpair.model.model import Model
 from signpair.model.predict import predict as predict_records
 from signpair.model.predict import watched
 from signpair.model.request import Request
 from signpair.model.results import Result
+from signpair.model.trained import TrainedModel
 from signpair.outputs import FORMATS, explanation
 from signpair.outputs.destination import STANDARD_STREAM, opened, protect_inputs, require_writable
 from signpair.progress import progress, say
@@ -78,7 +78,7 @@ def explain(given: Namespace) -> None:
         _write(lines, STANDARD_STREAM, log)
 
 
-def _model(given: Namespace) -> Model:
+def _model(given: Namespace) -> TrainedModel:
     return adapted(load_model(given.model), given.engine, given.language_model)
 
 
@@ -90,7 +90,7 @@ def _query_file(query: str, scratch: Path) -> Path | InputFile:
 
 
 def _results(
-    model: Model, fasta: Path | InputFile, given: Namespace, request: Request, log: InputLog
+    model: TrainedModel, fasta: Path | InputFile, given: Namespace, request: Request, log: InputLog
 ) -> Iterator[Result]:
     records = stream_fasta(fasta, log, translate=given.translate, genetic_code=given.genetic_code)
     first = next(records)  # so that the wrong file fails before there is any output

@@ -16,10 +16,11 @@ from signpair.all_terms.evaluate import aspect_tables
 from signpair.all_terms.evaluate.cafa import information
 from signpair.all_terms.evaluate.held_out_sample import score_sample
 from signpair.all_terms.samples import fitting_sample, held_out_sample
-from signpair.all_terms.steps import Material, search_shard
+from signpair.all_terms.steps import search_shard
+from signpair.all_terms.training_data import TrainingData
 from signpair.data.proteins import Proteins
 from signpair.errors import InputError
-from signpair.model.species import species_of
+from signpair.reference.species import species_of
 from signpair.settings import SplitSettings
 from species import ECOLI, K12, TERMS
 
@@ -44,9 +45,9 @@ class Trial:
         found = {
             n: each.search(model.reference) for n, each in model.sources.items() if n != "search"
         }
-        material = Material(labels, model.taxonomy, model.sources, found)
-        classifier = material.fit(self.training, self.hits[0])
-        return classifier, list(score_sample(material, classifier, self.test, self.hits[1]))
+        training_data = TrainingData(labels, model.taxonomy, model.sources, found)
+        classifier = training_data.fit(self.training, self.hits[0])
+        return classifier, list(score_sample(training_data, classifier, self.test, self.hits[1]))
 
 
 def table(name, aspects):

@@ -10,7 +10,7 @@ from sklearn.metrics import roc_auc_score
 
 from signpair.chosen.evaluate.significance import compare, holm
 from signpair.evaluation import measures
-from signpair.model.auc import auc
+from signpair.evaluation.auc import auc
 
 seeds = st.integers(0, 10_000)
 

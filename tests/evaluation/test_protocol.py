@@ -13,21 +13,22 @@ from families import labelled_families
 from signpair import PairwiseClassifier, archive, smith_waterman
 from signpair.align.scoring import Scoring
 from signpair.align.statistics import karlin_altschul
+from signpair.chosen.ensemble import Ensemble, fit_ensembles
 from signpair.chosen.evaluate.held_out import held_out_rows
 from signpair.chosen.evaluate.protocol import evaluate_ensemble, evaluate_method
-from signpair.chosen.splits import draw_split, draw_splits, large_enough
-from signpair.chosen.steps import fit_ensembles
+from signpair.chosen.splits import draw_splits
 from signpair.data.labels import Term
 from signpair.data.ontology import Ontology
 from signpair.data.proteins import Proteins
 from signpair.data.vectors import Vectors
 from signpair.errors import InputError
+from signpair.evaluation.auc import auc
+from signpair.evaluation.families import find_families
+from signpair.evaluation.split import draw_split
 from signpair.inputs.labels.categories import Category, as_labels
 from signpair.inputs.log import InputLog
 from signpair.methods.options import Options
-from signpair.model.auc import auc
-from signpair.model.combine import Ensemble
-from signpair.model.families import find_families
+from signpair.reference.examples import large_enough
 from signpair.settings import SolverSettings, SplitSettings
 from signpair.sources.alignment import Alignment
 

@@ -40,7 +40,7 @@ from signpair.errors import InputError
 from signpair.inputs.downloads import download, transfers
 from signpair.inputs.downloads.locator import Locator
 from signpair.inputs.taxa.taxonomy import read_taxonomy
-from signpair.model.reference import read_reference
+from signpair.reference.read import read_reference
 from signpair.settings import Download
 
 OLD, NEW = (random.Random(seed).randbytes(400_000) for seed in (1, 2))

@@ -12,7 +12,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from signpair.errors import InputError
-from signpair.model.file import DOCUMENT, load_model
+from signpair.loading.load import load_model
+from signpair.model.file import DOCUMENT
 from trained import (
     ALIGNED_MEMBERS,
     FORMAT_1,

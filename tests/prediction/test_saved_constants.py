@@ -15,7 +15,7 @@ KEPT = sorted(HERE.glob("format_[12]/**/model.signpair"))
 MODULES = [
     *(f"all_terms.voters.{name}" for name in ("best", "broad", "close", "neighbours", "partners")),
     *("all_terms.aspect", "all_terms.fit", "all_terms.head", "data.vectors", "model.clades"),
-    *("methods.capped", "methods.partners", "methods.vote", "model.combine"),
+    *("methods.capped", "methods.partners", "methods.vote", "chosen.ensemble"),
     *("sources.composition", "sources.embeddings"),
 ]
 

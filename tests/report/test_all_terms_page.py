@@ -16,13 +16,13 @@ from scipy.special import logit
 from signpair.all_terms.aspect import Aspect
 from signpair.all_terms.evaluate import aspect_tables
 from signpair.all_terms.evaluate.held_out_sample import Scored
+from signpair.all_terms.model_table import COMBINER_HEADER
 from signpair.all_terms.report import packing
 from signpair.all_terms.report.page import write_report
 from signpair.config import check_config
 from signpair.data.labels import Group, Labels, Term
 from signpair.data.ontology import Ontology
 from signpair.data.proteins import Proteins
-from signpair.evaluation.model_table import COMBINER_HEADER
 from signpair.inputs.downloads.locator import Locator
 from signpair.inputs.labels.evidence import EvidenceFilter
 from signpair.inputs.log import InputLog, LogEntry

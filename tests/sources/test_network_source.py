@@ -12,17 +12,18 @@ from scipy.special import expit
 
 import signpair
 from linked import TERMS, Linked
+from signpair.chosen.ensemble import fit_by_status, log_odds_by_status
 from signpair.chosen.fit import fit_method
-from signpair.chosen.splits import Split
+from signpair.chosen.network_status import LINKED, NEW, UNLINKED, status_of
 from signpair.config import check_config
 from signpair.data.proteins import Proteins
 from signpair.data.similarities import Similarities
+from signpair.evaluation.independent import independent_labels
+from signpair.evaluation.split import Split
 from signpair.inputs.downloads.locator import Locator
 from signpair.inputs.log import InputLog
 from signpair.methods.options import Options
-from signpair.model.cases import LINKED, NEW, UNLINKED, cases_of, fit_cases, log_odds_by_case
-from signpair.model.independent import independent_labels
-from signpair.model.reference import read_reference
+from signpair.reference.read import read_reference
 from signpair.solvers.problem import Settings
 from signpair.sources import NetworkSettings
 from signpair.sources.diffusion import DAMPING, FAINT, KEPT, STEPS, closest_partners
@@ -70,12 +71,12 @@ def test_each_case_is_calibrated_for_itself():
     sequence, network = labels + random.normal(size=(2, n)) * [[0.8], [0.3]]
     scores = np.array([[sequence, (network + sequence - 0.8) * linked]])
     networks = np.array([False, True])
-    cases = cases_of(scores, networks)
+    cases = status_of(scores, networks)
     assert cases.tolist() == np.where(linked, LINKED, UNLINKED).tolist()
-    ensembles = fit_cases(scores[..., ::2], networks, labels[:, ::2], False, Settings())
+    ensembles = fit_by_status(scores[..., ::2], networks, labels[:, ::2], False, Settings())
 
     def error(cases, among):
-        (found,) = expit(log_odds_by_case(ensembles, scores, cases))[:, 1::2][:, among[1::2]]
+        (found,) = expit(log_odds_by_status(ensembles, scores, cases))[:, 1::2][:, among[1::2]]
         truth = labels[0, 1::2][among[1::2]]
         return max(abs((found - truth)[side].mean()) for side in (found < 0.25, found >= 0.25))
 
@@ -89,7 +90,7 @@ def test_a_rare_case_gets_its_own_base_rate():
     linked = np.arange(1800) >= 100
     labels = random.random((1, 1800)) < np.where(linked, 0.4, 0.04)
     scores = (labels + random.normal(size=(2, 1800)))[None] * [[1], [0]] + [[0], [1]] * linked[None]
-    ensembles = fit_cases(scores, np.array([False, True]), labels, False, Settings())
+    ensembles = fit_by_status(scores, np.array([False, True]), labels, False, Settings())
     found = expit(ensembles[UNLINKED].log_odds(scores))[0, ~linked].mean()
     assert found == pytest.approx(labels[0, ~linked].mean(), abs=0.05)
 

@@ -11,9 +11,9 @@ from signpair.align.scoring import Scoring
 from signpair.data.proteins import Proteins
 from signpair.data.similarities import Similarities
 from signpair.errors import InputError
+from signpair.evaluation.families import find_families
 from signpair.inputs.log import InputLog
 from signpair.model.compare import compare
-from signpair.model.families import find_families
 from signpair.settings import AlignmentSettings, SearchSettings
 from signpair.sources import SourceSettings
 from signpair.sources.search import Search

@@ -13,7 +13,7 @@ from scipy.special import logit
 from signpair.all_terms.voters.voter import Voter
 from signpair.arrays import Bools, Floats, check_array
 from signpair.errors import require
-from signpair.model.combine import LEAST_SLOPE, along_chord, regress
+from signpair.model.regression import LEAST_SLOPE, along_chord, regress
 from signpair.solvers.problem import Settings
 
 FREQUENCY, HEAD = "frequency", "head"

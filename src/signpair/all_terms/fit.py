@@ -19,8 +19,8 @@ from signpair.all_terms.votes import Votes, candidates_of
 from signpair.arrays import Bools, Floats, Ints
 from signpair.data.labels import Labels
 from signpair.data.vectors import Vectors
-from signpair.model.cases import case_weights, fit_shifts
 from signpair.model.classifier import Found
+from signpair.model.regression import fit_shifts, linked_weights
 from signpair.sources.source import Source
 
 FOLDS = 5
@@ -136,7 +136,9 @@ class _Fitter:
             return plain, None
         sizes = [len(query.terms) for query in queries]
         have_partners = np.array([query.has_partner for query in queries])
-        linked = Combiner.fit(self.voters, scores, truth, case_weights(have_partners).repeat(sizes))
+        linked = Combiner.fit(
+            self.voters, scores, truth, linked_weights(have_partners).repeat(sizes)
+        )
 
         def shifts(combiner: Combiner, chosen_queries: Bools) -> Floats:
             kept = chosen_queries.repeat(sizes)

@@ -11,10 +11,10 @@ from signpair.data.labels import Labels
 from signpair.data.proteins import Proteins
 from signpair.data.taxonomy import UNKNOWN
 from signpair.errors import InputError
+from signpair.evaluation.split import MOST_HELD_OUT
 from signpair.settings import SplitSettings
 
 FITTING, TESTING = 1500, 1000  # proteins of each aspect; more changes little, and each is a search
-MOST_HELD_OUT = 0.2  # of the reference, so that the rest is still like the whole
 DOMINANT = 0.8  # a species with more of an aspect leaves too little behind if it is left out
 
 

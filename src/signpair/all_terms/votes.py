@@ -55,7 +55,9 @@ class Votes:
     def shares(self, guesses: Floats) -> Floats:
         """Move the head's guesses (n_terms,) by each vote. Returns (n_voters, n_terms)."""
         rows, terms = self.aspect.labels.cells(self.proteins, self.aspect.group.terms)
-        in_favour = np.array([np.bincount(terms, w[rows], len(guesses)) for w in self.weights])
+        in_favour = np.array(
+            [np.bincount(terms, w[rows], len(guesses)) for w in self.weights], float
+        )
         totals = self.weights.sum(axis=1, keepdims=True)
         return vote_share(in_favour, totals, guesses, self._guess_weights, self._trusts)
 

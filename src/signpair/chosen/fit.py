@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from signpair.arrays import Bools, Floats, Ints, stripes
-from signpair.chosen.splits import Split
 from signpair.data.similarities import Rows, Similarities
+from signpair.evaluation.auc import auc
+from signpair.evaluation.split import Split
 from signpair.methods import METHODS
 from signpair.methods.options import Options
-from signpair.methods.predictor import Predictor
-from signpair.model.auc import auc
+from signpair.methods.predictor import Predictor, predictor_class
 
 Against = Callable[[Ints], Rows]  # as `Similarities.against`
 
@@ -73,7 +73,7 @@ def side_by_side(sources: Sequence[Similarities]) -> Against:
 def _fit(
     options: Options, against: Against, training: Ints, labels: Bools
 ) -> tuple[Predictor, Floats]:
-    return METHODS[options.method].predictor().fit(against(training)(training), labels, options)
+    return predictor_class(options.method).fit(against(training)(training), labels, options)
 
 
 def _cross_validate(

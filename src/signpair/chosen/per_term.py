@@ -10,13 +10,13 @@ import numpy as np
 
 from signpair import archive
 from signpair.arrays import Bools, Floats, Ints
+from signpair.chosen.ensemble import Ensemble
+from signpair.chosen.network_status import LINKED, NEW, of_networks, status_of
 from signpair.data.labels import Labels
 from signpair.errors import require, require_known
 from signpair.methods import FEATURE_MAPS, METHODS, NO_FEATURES, MethodKey
-from signpair.methods.predictor import Predictor
-from signpair.model.cases import LINKED, NEW, cases_of, of_networks
+from signpair.methods.predictor import Predictor, predictor_class
 from signpair.model.classifier import Classifier, Contributions, Found, Link, Scorer, Scores
-from signpair.model.combine import Ensemble
 from signpair.sources.source import Source
 
 
@@ -30,7 +30,7 @@ def member_from(plain: dict[str, Any]) -> Member:
     key = archive.typed(MethodKey, plain["key"])
     require_known(key.method, METHODS, "a member of kind")
     require_known(key.features, [*FEATURE_MAPS, NO_FEATURES], "the feature map")
-    kind = METHODS[key.method].predictor()
+    kind = predictor_class(key.method)
     return Member(key, [archive.typed(kind, fields) for fields in plain["predictors"]])
 
 
@@ -71,7 +71,7 @@ class PerTerm(Classifier):
             one = {name: take(np.array([row])) for name, take in takes[number].items()}
             own = [m.predictors[number].score(one[m.key.source]) for m in self.members]
             scores = np.stack(own, axis=1)
-            ensemble = self.cases(number)[self._case(one, scores)]
+            ensemble = self.ensembles_by_status(number)[self._status(one, scores)]
             log_odds = ensemble.log_odds(scores).ravel()
             log_odds[absent[group.terms]] = -np.inf
             explain = partial(self._explain, ensemble, number, one, group.labelled)
@@ -90,11 +90,11 @@ class PerTerm(Classifier):
         for group, new, own in zip(
             labels.groups, self.ensembles, self.network_ensembles, strict=True
         ):
-            require(len(own) == LINKED * self._networks.any(), "a case has no ensemble")
+            require(len(own) == LINKED * self._networks.any(), "a network status has no ensemble")
             for ensemble in (new, *own):
                 ensemble.check(len(group.terms), len(self.members))
 
-    def cases(self, number: int) -> list[Ensemble]:
+    def ensembles_by_status(self, number: int) -> list[Ensemble]:
         return [self.ensembles[number], *self.network_ensembles[number]]
 
     @property
@@ -105,9 +105,9 @@ class PerTerm(Classifier):
     def _networks(self) -> Bools:
         return of_networks(self.keys)
 
-    def _case(self, one: Found, scores: Floats) -> int:
+    def _status(self, one: Found, scores: Floats) -> int:
         is_own = any(one[name].query_self_scores[0] for name in self.networks)
-        return int(cases_of(scores, self._networks)[0]) if is_own else NEW
+        return int(status_of(scores, self._networks)[0]) if is_own else NEW
 
     def _explain(
         self, ensemble: Ensemble, number: int, one: Found, training: Ints, terms: Ints

@@ -1,29 +1,20 @@
 """Who trains, who tests, and the inner folds. No split looks at a label."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from signpair.arrays import Bools, Ints
 from signpair.data.labels import Group, Labels
-from signpair.errors import InputError
+from signpair.evaluation.split import Split, draw_split
 from signpair.inputs.log import InputLog
+from signpair.reference.examples import REMEDY, without_terms
 from signpair.settings import SplitSettings
 
-REMEDY = "Choose broader `categories`, or lower `evaluation.folds`."
 FAMILY_REMEDY = "Raise `evaluation.homology_threshold`, or choose broader `categories`."
 
 Families = Callable[[Ints], Ints]  # from proteins to a number each, shared within a family
-
-
-@dataclass(frozen=True, eq=False)
-class Split:
-    """Proteins are numbered as in the dataset."""
-
-    train: Ints
-    test: Ints
-    fold: Ints  # (n_train,) the inner fold of each
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,48 +47,11 @@ def draw_splits(
         everyone = labels.dense(group, np.arange(labels.positive.shape[0]))
         for term, positive in zip(group.terms.tolist(), everyone, strict=True):
             drawn[labels.terms[term].key], reasons[term] = splits, _one_sided(positive, splits)
-    kept = _without(labels, reasons, FAMILY_REMEDY if settings.split == "homology" else REMEDY, log)
+    kept = without_terms(
+        labels, reasons, FAMILY_REMEDY if settings.split == "homology" else REMEDY, log
+    )
     by_group = [drawn[kept.terms_of(group)[0].key] for group in kept.groups]
     return Splits(kept, [splits[0] for splits in by_group], [splits[1:] for splits in by_group])
-
-
-def least_of_each_class(folds: int) -> int:
-    """One for each inner fold, and as many again to test on."""
-    return 2 * folds
-
-
-def large_enough(labels: Labels, folds: int, log: InputLog) -> Labels:
-    positives, least = labels.positive.sum(axis=0), least_of_each_class(folds)
-    reasons = {
-        term: _too_few(positives[term], len(group.labelled) - positives[term], least)
-        for group in labels.groups
-        for term in group.terms.tolist()
-    }
-    return _without(labels, reasons, REMEDY, log)
-
-
-def draw_split(
-    proteins: Ints,
-    families: Ints,
-    test: float | Bools,
-    folds: int,
-    seed: int,
-    repeat: int,
-    *,
-    coarse: bool = False,
-) -> Split:
-    """Split at random, keeping each family whole. `test` is a fraction, or the user's own mask.
-
-    `coarse` families, such as species, are parted in the inner folds if they are too few for them.
-    """
-    random = np.random.default_rng([seed, repeat])
-    if not isinstance(test, np.ndarray):
-        test = _deal(families, [1 - test, test], random) == 1
-    inner = families[~test]
-    if coarse and len(np.unique(inner)) < 2 * folds:
-        inner = proteins[~test]
-    fold = _deal(inner, [1 / folds] * folds, random)
-    return Split(proteins[~test], proteins[test], fold)
 
 
 def _draw_all(group: Group, settings: SplitSettings, families: Ints) -> list[Split]:
@@ -113,22 +67,6 @@ def _draw_all(group: Group, settings: SplitSettings, families: Ints) -> list[Spl
     ]
 
 
-def _deal(families: Ints, shares: list[float], random: np.random.Generator) -> Ints:
-    """Line the families up in random order, cut the line by the shares, and number the parts."""
-    _, family_of, sizes = np.unique(families, return_inverse=True, return_counts=True)
-    order = random.permutation(len(sizes))
-    midpoints = np.empty(len(sizes))
-    midpoints[order] = np.cumsum(sizes[order]) - sizes[order] / 2
-    cuts = np.cumsum(shares[:-1]) * len(families)
-    return np.searchsorted(cuts, midpoints[family_of], side="right")
-
-
-def _too_few(positives: int, negatives: int, least: int) -> str | None:
-    if min(positives, negatives) >= least:
-        return None
-    return f"too few examples: {positives} positives and {negatives} negatives, of {least} needed"
-
-
 def _one_sided(positive: Bools, splits: Iterable[Split]) -> str | None:
     for number, split in enumerate(splits):
         for name, sign in {"positives": True, "negatives": False}.items():
@@ -137,18 +75,3 @@ def _one_sided(positive: Bools, splits: Iterable[Split]) -> str | None:
             if len(np.unique(split.fold[positive[split.train] == sign])) < 2:
                 return f"a split leaves too few {name} for the inner folds"
     return None
-
-
-def _without(
-    labels: Labels, reasons: Mapping[int, str | None], remedy: str, log: InputLog
-) -> Labels:
-    """Skip each term that has a reason, by its position."""
-    skipped = {term.key: reasons[n] for n, term in enumerate(labels.terms) if reasons[n]}
-    for key, reason in skipped.items():
-        log.add(
-            "categories", "skipped", f"{key}: {reason}", examples=[key], kind="skipped_category"
-        )
-    if len(skipped) == len(labels.terms):
-        listed = "".join(f"\n  {key}: {reason}" for key, reason in list(skipped.items())[:10])
-        raise InputError(f"No category has enough examples.{listed}\n{remedy}")
-    return labels.select([n for n in range(len(labels.terms)) if not reasons[n]])

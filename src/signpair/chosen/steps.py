@@ -4,34 +4,31 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
 from signpair.all_terms.steps import train_all_terms
 from signpair.arrays import Bools
+from signpair.chosen.ensemble import fit_ensembles
 from signpair.chosen.fit import Fit, fit_method
 from signpair.chosen.members import Offer, choose_members, options_for
+from signpair.chosen.network_status import of_networks
 from signpair.chosen.per_term import Member, PerTerm
-from signpair.chosen.splits import Split, Splits, draw_splits
+from signpair.chosen.splits import Splits, draw_splits
 from signpair.config import Config
 from signpair.data.similarities import Similarities
+from signpair.evaluation.split import Split
 from signpair.inputs.downloads.locator import Locator
 from signpair.inputs.log import InputLog
 from signpair.methods import MethodKey
 from signpair.methods.options import Options
-from signpair.model.cases import fit_cases, of_networks
-from signpair.model.combine import Ensemble
 from signpair.model.compare import compare
 from signpair.model.model import Model
-from signpair.model.reference import read_reference, summary_of
 from signpair.progress import progress, say
+from signpair.reference.read import read_reference, summary_of
 from signpair.settings import (
     PredictionSettings,
     SolverSettings,
     SplitSettings,
 )
-from signpair.solvers.problem import Settings
-from signpair.sources import SOURCES
-from signpair.sources.source import Context, Source
+from signpair.sources.source import Context, Source, source_class
 from signpair.threads import map_in_order
 
 Trained = tuple[Member, list[Fit]]  # with a fit for each group of terms
@@ -49,7 +46,7 @@ def train(config: Config, locate: Locator, threads: int, scratch: Path) -> Model
     reference, labels = proteins.take(labels.labelled()), labels.without_unlabelled()
     context = Context(reference, config.alignment, locate, log, scratch, config.search, not splits)
     context = replace(context, everyone=proteins, id_map=dataset.id_map)
-    sources = {s.name: SOURCES[s.kind].source().open(s, context) for s in dataset.sources}
+    sources = {s.name: source_class(s.kind).open(s, context) for s in dataset.sources}
     if not splits:
         return train_all_terms(labels, taxonomy, sources, config, threads, scratch)
     model = _train_chosen(splits.without_unlabelled(), sources, config, threads, scratch)
@@ -81,19 +78,6 @@ def train_member(
         predictors.append(predictor.select(fit.outputs))
         fits.append(fit)
     return Member(key, predictors), fits
-
-
-def fit_ensembles(
-    fits: Sequence[Fit],
-    networks: Bools,
-    labels: Bools,
-    share: bool,
-    solver: SolverSettings,
-) -> list[Ensemble]:
-    """By case, on the members' out-of-fold scores. `labels` is (n_terms, n_training)."""
-    scores = np.stack([fit.out_of_fold for fit in fits], axis=1)
-    settings = Settings(solver.tol, solver.max_iter)
-    return fit_cases(scores, networks, labels, share, settings)
 
 
 def assemble(

@@ -1,1 +1,1 @@
-"""Testing what training gives: measures, tests of significance and the tidy tables."""
+"""What the two jobs share in testing a model: splits, measures and guards against leakage."""

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from signpair.align.search import Hits
     from signpair.all_terms.evaluate.held_out_sample import Scored
     from signpair.all_terms.samples import Sample
-    from signpair.all_terms.steps import Material
+    from signpair.all_terms.training_data import TrainingData
     from signpair.arrays import Ints
     from signpair.data.proteins import Proteins
 
@@ -36,14 +36,14 @@ class Known:
     described: list[Compared]  # by the other sources
     size: Size = field(compare=False)
 
-    def material(self) -> "Material":
-        from signpair.all_terms.steps import Material
+    def training_data(self) -> "TrainingData":
+        from signpair.all_terms.training_data import TrainingData
 
         sources = {SEARCH: load_source(self.search)}
         sources |= {each.name: load_source(each.source) for each in self.described}
         found = {each.name: sources[each.name].recall(each.path) for each in self.described}
         labels = load_labels(self.labels).without_unlabelled()
-        return Material(labels, load_taxonomy(self.taxonomy), sources, found)
+        return TrainingData(labels, load_taxonomy(self.taxonomy), sources, found)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,7 +51,7 @@ class DrawSample(Job):
     """For the saved model, or for one side of the evaluation."""
 
     rule = "split"
-    code = ("all_terms", "model/families.py", "model/species.py", "sources")
+    code = ("all_terms", "evaluation/families.py", "reference/species.py", "sources")
 
     purpose: Literal["model", "training", "test"]
     known: Known
@@ -71,7 +71,7 @@ class DrawSample(Job):
 
         from signpair import archive
         from signpair.all_terms.samples import fitting_sample, held_out_sample
-        from signpair.model.species import species_of
+        from signpair.reference.species import species_of
 
         proteins, log = load_source(self.known.search).reference, InputLog()
         labels = load_labels(self.known.labels).without_unlabelled()
@@ -159,7 +159,7 @@ class FitAllTerms(Job):
     """The saved model."""
 
     rule = "save_model"
-    code = (*_FITTING, "__init__.py", "evaluation/model_table.py")
+    code = (*_FITTING, "version.py", "all_terms")
 
     known: Known
     searched: SearchedSample
@@ -169,14 +169,14 @@ class FitAllTerms(Job):
         return self.known.size.fitting_all_terms()
 
     def run(self, output: Path, threads: int) -> None:
-        from signpair.evaluation.model_table import COMBINER_HEADER, combiner_rows
+        from signpair.all_terms.model_table import COMBINER_HEADER, combiner_rows
         from signpair.tsv import write_rows
 
-        material, seed = self.known.material(), self.searched.sample.settings.seed
-        classifier = material.fit(*self.searched.load())
-        material.model(classifier, self.precision, seed).save(output / "model.signpair")
+        training_data, seed = self.known.training_data(), self.searched.sample.settings.seed
+        classifier = training_data.fit(*self.searched.load())
+        training_data.model(classifier, self.precision, seed).save(output / "model.signpair")
         write_rows(
-            COMBINER_HEADER, combiner_rows(classifier, material.labels), output / "model.tsv"
+            COMBINER_HEADER, combiner_rows(classifier, training_data.labels), output / "model.tsv"
         )
 
 
@@ -200,8 +200,8 @@ class EvaluateAllTerms(Job):
         from signpair.all_terms.evaluate import aspect_tables
         from signpair.tsv import write_rows
 
-        material = self.known.material()
-        trials = [self._tested(material)]
+        training_data = self.known.training_data()
+        trials = [self._tested(training_data)]
         for name in TABLES:
             header, rows_of = aspect_tables.TABLES[name]
             own = (row for scored in trials[0] for row in rows_of(scored, self.precision))
@@ -209,12 +209,12 @@ class EvaluateAllTerms(Job):
         if self.independent:
             kept = load_labels(self.known.labels).labelled()
             labels = load_labels(self.independent).without_unlabelled(kept)
-            trials.append(self._tested(replace(material, labels=labels)))
+            trials.append(self._tested(replace(training_data, labels=labels)))
         if rows := [*aspect_tables.network_rows(trials, self.precision)]:
             write_rows(aspect_tables.NETWORK_HEADER, rows, output / "networks.tsv")
 
-    def _tested(self, material: "Material") -> "list[Scored]":
+    def _tested(self, training_data: "TrainingData") -> "list[Scored]":
         from signpair.all_terms.evaluate.held_out_sample import score_sample
 
-        classifier = material.fit(*self.training.load())
-        return list(score_sample(material, classifier, *self.test.load()))
+        classifier = training_data.fit(*self.training.load())
+        return list(score_sample(training_data, classifier, *self.test.load()))

@@ -106,7 +106,7 @@ class Compared:
         return load_source(self.source).recall(self.path)
 
     def families(self, proteins: "Ints", threshold: float, log: InputLog) -> "Ints":
-        from signpair.model.families import find_families, log_families
+        from signpair.evaluation.families import find_families, log_families
 
         found = find_families(self.similarities(), proteins, threshold)
         log_families(found, self.name, log)

@@ -14,7 +14,7 @@ from signpair.jobs.resources import Needs, Size
 from signpair.jobs.runner import tell
 from signpair.methods import METHODS, MethodKey
 from signpair.methods.options import Options
-from signpair.model.limits import DECOMPOSITION_FLOPS, FLOPS
+from signpair.reference.limits import DECOMPOSITION_FLOPS, FLOPS
 from signpair.settings import PredictionSettings, SolverSettings, SplitSettings
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ CELLS_READ_PER_SECOND = 2e9
 
 _TRAINING = (
     *("methods", "solvers", "sources", "jit.py", "chosen"),
-    *("model/auc.py", "model/cases.py", "model/combine.py", "chosen", "chosen"),
+    *("evaluation", "model/regression.py", "voting.py"),
 )
 
 
@@ -37,7 +37,7 @@ class DrawSplits(Job):
     """Those that all methods share."""
 
     rule = "split"
-    code = ("chosen", "model/families.py", "model/species.py", "sources")
+    code = ("chosen", "evaluation/families.py", "reference/species.py", "sources")
 
     labels: Done
     settings: SplitSettings
@@ -81,7 +81,7 @@ class DrawSplits(Job):
         return archive.load(Splits, self.path / "splits.zip")
 
     def _families(self, proteins: "Ints", log: InputLog) -> "Ints":
-        from signpair.model.species import species_of
+        from signpair.reference.species import species_of
 
         if self.families:
             return self.families.families(proteins, self.settings.homology_threshold, log)
@@ -192,9 +192,9 @@ class EvaluateEnsemble(Job):
 
     def run(self, output: Path, threads: int) -> None:
         from signpair import archive
+        from signpair.chosen.ensemble import fit_ensembles
         from signpair.chosen.evaluate.protocol import evaluate_ensemble
-        from signpair.chosen.steps import fit_ensembles
-        from signpair.model.cases import of_networks
+        from signpair.chosen.network_status import of_networks
 
         members, tested = [load_tested(job) for job in self.members], {}
         networks = of_networks([job.method for job in self.members])
@@ -213,8 +213,7 @@ class SaveModel(Job):
     rule = "save_model"
     code = (
         *_TRAINING,
-        "__init__.py",
-        "evaluation/model_table.py",
+        "version.py",
         "model/file.py",
         "model/model.py",
         "chosen",
@@ -232,8 +231,8 @@ class SaveModel(Job):
         return self.splits.size.pass_over_predictions()
 
     def run(self, output: Path, threads: int) -> None:
+        from signpair.chosen.model_table import HEADER, model_rows
         from signpair.chosen.steps import assemble
-        from signpair.evaluation.model_table import HEADER, model_rows
         from signpair.tsv import write_rows
 
         sources = {each.name: load_source(each.source) for each in self.sources}

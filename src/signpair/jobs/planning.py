@@ -25,13 +25,13 @@ from signpair.jobs.reading import (
 from signpair.jobs.resources import Needs, Size
 from signpair.jobs.runner import tell
 from signpair.methods import METHODS
-from signpair.model import limits
+from signpair.reference import limits
 from signpair.settings import local_paths
 from signpair.sources import SEARCH
 
 if TYPE_CHECKING:
     from signpair.inputs.sequences.fasta import Record
-    from signpair.model.reference import Reference
+    from signpair.reference.read import Reference
 
 LONG_ALIGNMENT_MINUTES = 5
 
@@ -52,7 +52,7 @@ class MakePlan(Job):
         return self.read.needs()
 
     def run(self, output: Path, threads: int) -> None:
-        from signpair.model.reference import Reference
+        from signpair.reference.read import Reference
 
         log, files = InputLog(), self.read.files_made()
         proteins, labels, taxonomy = files
@@ -80,7 +80,7 @@ class MakePlan(Job):
 
     def _check_taxa(self, read: "Reference") -> None:
         from signpair.model.clades import require_taxon
-        from signpair.model.species import several_species, species_of
+        from signpair.reference.species import several_species, species_of
 
         if self._dataset.query_taxon:
             require_taxon(read.taxonomy, self._dataset.query_taxon)
@@ -88,7 +88,7 @@ class MakePlan(Job):
             several_species(species_of(read.proteins, read.taxonomy)[read.labels.labelled()])
 
     def _warn_of_near_copies(self, read: "Reference", log: InputLog) -> None:
-        from signpair.model.near_copies import check_split
+        from signpair.evaluation.near_copies import check_split
 
         check_split(
             read.proteins, read.labels, self.config.evaluation, self._dataset.all_terms, log
@@ -96,7 +96,7 @@ class MakePlan(Job):
 
     def _independent(self, read: "Reference", output: Path, log: InputLog) -> Done | None:
         from signpair import archive
-        from signpair.model.independent import independent_labels
+        from signpair.evaluation.independent import independent_labels
 
         given = self._dataset, self.config.evaluation, self.config.limits
         if labels := independent_labels(read.labels, *given, locator(self.config.limits), log):

@@ -37,7 +37,7 @@ class Predict(Job):
     def run(self, output: Path, threads: int) -> None:
         from pydantic import TypeAdapter
 
-        from signpair.model.file import load_model
+        from signpair.loading.load import load_model
         from signpair.model.results import Result
         from signpair.tsv import line
 

@@ -39,7 +39,7 @@ class ReadInputs(Job):
     """The proteins and their labels."""
 
     rule = "read_inputs"
-    code = ("inputs", "model/reference.py", "chosen", "model/limits.py")
+    code = ("inputs", "reference", "chosen")
 
     settings: ReferenceSettings
     matrices: list[MatrixSettings]
@@ -54,7 +54,7 @@ class ReadInputs(Job):
 
     def run(self, output: Path, threads: int) -> None:
         from signpair import archive
-        from signpair.model.reference import read_reference, summary_of
+        from signpair.reference.read import read_reference, summary_of
 
         locate, log = locator(self.limits), InputLog()
         given = self.settings, self.matrices, self.folds, self.limits
@@ -109,7 +109,9 @@ class OpenSource(Job):
         locate, log = locator(self.read.limits), InputLog()
         context = Context(proteins, self.alignment, locate, log, matrix, self.search, all_terms)
         context = replace(context, everyone=everyone, id_map=self.read.settings.id_map)
-        source = kind.source().open(self.settings, context)
+        from signpair.sources.source import source_class
+
+        source = source_class(self.settings.kind).open(self.settings, context)
         archive.save(source, output / "source.zip")
         scores = output / "source.zip" if kind.optional else matrix  # a network keeps its own
         plan = SourcePlan(

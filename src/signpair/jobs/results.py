@@ -27,7 +27,7 @@ class Summarise(Job):
     """Measure every fit on its test proteins, and write the ROC and t-test tables."""
 
     rule = "summarise"
-    code = ("align", "evaluation", "model/auc.py", "sources")
+    code = ("align", "evaluation", "chosen", "sources")
 
     splits: DrawSplits
     runs: list[tuple[MethodKey, EvaluateMethod | EvaluateEnsemble]]
@@ -78,7 +78,7 @@ class WeighNetworks(Job):
     """The ensemble with and without its networks, on all labels and on the independent ones."""
 
     rule = "summarise"
-    code = ("evaluation", "model/auc.py")
+    code = ("evaluation", "chosen")
 
     trials: list[tuple[DrawSplits, list[EvaluateEnsemble]]]
 
@@ -90,7 +90,7 @@ class WeighNetworks(Job):
         return self.trials[0][0].size.pass_over_predictions()
 
     def run(self, output: Path, threads: int) -> None:
-        from signpair.evaluation.networks import network_table
+        from signpair.chosen.evaluate.networks import network_table
         from signpair.tsv import write_table
 
         trials = [(splits.load(), list(map(load_tested, runs))) for splits, runs in self.trials]

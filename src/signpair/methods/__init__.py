@@ -1,12 +1,9 @@
 """The table of methods. The config, the report, the resources and the model file all read it."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from signpair.registry import Property, imported
-
-if TYPE_CHECKING:
-    from signpair.methods.predictor import Predictor
+from signpair.registry import Property
 
 
 class MethodKey(NamedTuple):
@@ -55,10 +52,6 @@ class Method:
     slow_steps: bool = False  # an eigendecomposition in each, so `limits.kernel_learning` applies
     colour: str = "#777777"  # Okabe and Ito's, which readers with colour blindness can tell apart
     dashes: str = "-"
-
-    def predictor(self) -> "type[Predictor]":
-        predictor: type[Predictor] = imported(__name__, self.code)
-        return predictor
 
 
 _SVM = Method(

@@ -9,7 +9,9 @@ from scipy.special import logit
 
 from signpair.arrays import Bools, Floats, Ints
 from signpair.data.similarities import Similarities
+from signpair.methods import METHODS
 from signpair.methods.options import Options
+from signpair.registry import imported
 
 
 class Predictor(ABC):
@@ -59,6 +61,12 @@ class LabelsOnly(Predictor):
 
     def select(self, outputs: Ints) -> Self:
         return replace(self, labels=self.labels[outputs])
+
+
+def predictor_class(method: str) -> type[Predictor]:
+    """Import the class that the table of methods names."""
+    predictor: type[Predictor] = imported("signpair.methods", METHODS[method].code)
+    return predictor
 
 
 def no_gaps(labels: Bools) -> Floats:

@@ -1,1 +1,1 @@
-"""Training, the model and its file, and predicting: the trunk that everything else calls."""
+"""What the models of both jobs share: their parts, their file, predicting, and evidence."""

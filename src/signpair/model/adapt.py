@@ -5,16 +5,18 @@ from dataclasses import replace
 
 from signpair.align import SEARCH_ENGINES
 from signpair.errors import InputError, suggest
-from signpair.model.model import Model
+from signpair.model.trained import TrainedModel
 
 
-def adapted(model: Model, engine: str | None, language_models: Sequence[str]) -> Model:
+def adapted(
+    model: TrainedModel, engine: str | None, language_models: Sequence[str]
+) -> TrainedModel:
     if engine:
         model = _with_engine(model, engine)
     return _with_language_models(model, language_models) if language_models else model
 
 
-def _with_engine(model: Model, engine: str) -> Model:
+def _with_engine(model: TrainedModel, engine: str) -> TrainedModel:
     from signpair.sources.search import Search
 
     if engine not in SEARCH_ENGINES:
@@ -26,7 +28,7 @@ def _with_engine(model: Model, engine: str) -> Model:
     return replace(model, sources=model.sources | changed)
 
 
-def _with_language_models(model: Model, folders: Sequence[str]) -> Model:
+def _with_language_models(model: TrainedModel, folders: Sequence[str]) -> TrainedModel:
     """Each folder is known by the checksum of its weights."""
     from signpair.sources.embeddings import Embeddings
     from signpair.sources.esm.checkpoint import find_checkpoint

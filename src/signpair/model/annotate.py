@@ -14,9 +14,9 @@ from signpair.errors import listed
 from signpair.model.classifier import Found, Scorer, Scores
 from signpair.model.evidence import Explainer, mainstays
 from signpair.model.homologues import Homologues
-from signpair.model.model import Model
 from signpair.model.request import Request
 from signpair.model.results import Prediction, Reasons, Result
+from signpair.model.trained import TrainedModel
 
 SUPPORTERS = 5
 
@@ -25,7 +25,7 @@ SUPPORTERS = 5
 class Annotator:
     """For the queries of one search."""
 
-    model: Model
+    model: TrainedModel
     request: Request
     found: Found
     columns: Ints  # where `found` has the model's reference

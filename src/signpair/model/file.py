@@ -1,43 +1,20 @@
-"""The model as one file, an archive. docs/outputs.md describes it.
+"""The model as one file. docs/outputs.md describes it, and `loading` opens it.
 
 Users keep these files, so every later release must read each format, and the names of the fields
 that are stored must not change. A new kind of source, member or voter needs no new format: a
 release that does not know the kind says so.
 """
 
-import zipfile
-import zlib
-from pathlib import Path
-from typing import Any
-
-from signpair import __version__, archive
-from signpair.all_terms.classifier import AllTerms
-from signpair.chosen.per_term import PerTerm
-from signpair.data.labels import Labels
-from signpair.data.proteins import Proteins
-from signpair.data.taxonomy import Taxonomy
-from signpair.errors import InputError, MismatchError, TooNewError, require, require_known
+from signpair import archive
 from signpair.files import StrPath
-from signpair.model.clades import CladeRule
-from signpair.model.classifier import Classifier
-from signpair.model.format_1 import from_format_1
-from signpair.model.format_2 import from_format_2
-from signpair.model.model import Model
-from signpair.sources import SOURCES
-from signpair.sources.source import source_from
+from signpair.model.trained import TrainedModel
+from signpair.version import __version__
 
 FORMAT_VERSION = 3
 DOCUMENT = "signpair-model.json"
-CLASSIFIERS: dict[str, type[Classifier]] = {PerTerm.kind: PerTerm, AllTerms.kind: AllTerms}
-
-# What zipfile, json, numpy and pydantic raise on bytes that were altered.
-_DAMAGE = (
-    *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError),
-    *(ArithmeticError, AttributeError, LookupError, TypeError, ValueError),
-)
 
 
-def save_model(model: Model, path: StrPath) -> None:
+def save_model(model: TrainedModel, path: StrPath) -> None:
     sources = [
         {"name": name, "fields": archive.fields_of(source) | {"reference": None}}
         for name, source in model.sources.items()
@@ -46,61 +23,3 @@ def save_model(model: Model, path: StrPath) -> None:
     classifier = {"kind": model.classifier.kind} | archive.fields_of(model.classifier)
     fields = archive.fields_of(model) | {"sources": sources, "classifier": classifier}
     archive.save(head | fields, path, DOCUMENT)
-
-
-def load_model(path: StrPath) -> Model:
-    """Open a model that this or any earlier release saved. It is checked as a whole."""
-    with Path(path).open("rb") as stream:
-        head = stream.read(100)
-        try:
-            with zipfile.ZipFile(stream) as file:
-                model = _model(_current(file))
-            model.check()
-        except TooNewError as error:
-            advice = f"which signpair {__version__} does not know. Upgrade signpair."
-            raise InputError(f"{path}: the model has {error}, {advice}") from None
-        except _DAMAGE as error:
-            raise InputError(f"{path} {_fault(head, error)}") from error
-    return model
-
-
-def _current(file: zipfile.ZipFile) -> Any:
-    """The document, in the layout of the current format."""
-    plain = archive.read_document(file, DOCUMENT)
-    if (version := plain["format_version"]) > FORMAT_VERSION:
-        raise TooNewError(f"format version {version}")
-    require(version in (1, 2, FORMAT_VERSION), f"there is no format {version}")
-    if version == 1:
-        plain = from_format_1(plain, file)
-    return from_format_2(plain) if version <= 2 else plain
-
-
-def _model(plain: dict[str, Any]) -> Model:
-    reference, sources = archive.typed(Proteins, plain["reference"]), {}
-    for source in plain["sources"]:
-        require_known(source["fields"]["kind"], SOURCES, "a source of kind")
-        require(source["name"] not in sources, "a source is repeated")
-        sources[source["name"]] = source_from(source["fields"] | {"reference": reference})
-    return Model(
-        reference,
-        archive.typed(Labels, plain["labels"]),
-        sources,
-        _classifier(plain["classifier"]),
-        archive.typed(float, plain["precision"]),
-        dict(plain["settings"]),
-        None if plain["taxonomy"] is None else archive.typed(Taxonomy, plain["taxonomy"]),
-        archive.typed(CladeRule, plain["clade_rule"]),
-    )
-
-
-def _classifier(plain: dict[str, Any]) -> Classifier:
-    require_known(plain["kind"], CLASSIFIERS, "a classifier of kind")
-    return CLASSIFIERS[plain["kind"]].from_saved(plain)
-
-
-def _fault(head: bytes, error: Exception) -> str:
-    # The document comes first, so even a model that is cut off shows its name.
-    if DOCUMENT.encode() not in head:
-        return "is not a signpair model. Make one with `signpair train`, or with the workflow."
-    detail = f" ({error})" if isinstance(error, MismatchError) else ""
-    return f"is cut off or damaged{detail}. Copy it again, or train it again."

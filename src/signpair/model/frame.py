@@ -12,17 +12,22 @@ from signpair.inputs.in_memory import write_fasta
 from signpair.inputs.log import InputLog
 from signpair.inputs.sequences.fasta import stream_fasta
 from signpair.inputs.text.file import InputFile
-from signpair.model.model import Model
 from signpair.model.predict import predict, watched
 from signpair.model.request import Request
 from signpair.model.results import COLUMNS
+from signpair.model.trained import TrainedModel
 
 _NUMBERS = ("probability", "log_odds", "baseline", "others", "identity", "coverage", "evalue")
 _TYPES = {"call": "bool", "homologue": "boolean"} | dict.fromkeys(_NUMBERS, "float64")
 
 
 def predict_frame(
-    model: Model, queries: Any, threads: int, request: Request, translate: bool, genetic_code: int
+    model: TrainedModel,
+    queries: Any,
+    threads: int,
+    request: Request,
+    translate: bool,
+    genetic_code: int,
 ) -> pd.DataFrame:
     log = InputLog()
     with TemporaryDirectory() as scratch:

@@ -13,9 +13,9 @@ from signpair.inputs.log import InputLog
 from signpair.inputs.sequences.fasta import Record, batches
 from signpair.model.annotate import Annotator
 from signpair.model.classifier import Found
-from signpair.model.model import Model
 from signpair.model.request import Request
 from signpair.model.results import Prediction, Result
+from signpair.model.trained import TrainedModel
 from signpair.threads import map_in_order
 
 LARGE_BATCH = 1e6  # residues; from here one batch at a time gets all the threads
@@ -25,7 +25,7 @@ ENOUGH_TO_JUDGE = 20
 
 
 def predict(
-    model: Model,
+    model: TrainedModel,
     records: Iterable[Record],
     threads: int,
     request: Request,
@@ -46,7 +46,7 @@ def predict(
     return chain.from_iterable(map_in_order(lambda b: list(run.batch(b, 1)), each, threads))
 
 
-def predict_unlabelled(model: Model, found: Found) -> Iterator[Result]:
+def predict_unlabelled(model: TrainedModel, found: Found) -> Iterator[Result]:
     """The same as for a dataset's `own` proteins, where `found` is its search of itself."""
     ids, groups_of = next(iter(found.values())).queries.ids, _unlabelled_groups(model)
     position = {name: row for row, name in enumerate(ids)}
@@ -60,7 +60,7 @@ def predict_unlabelled(model: Model, found: Found) -> Iterator[Result]:
 
 @dataclass(frozen=True, eq=False)
 class _Run:
-    model: Model
+    model: TrainedModel
     request: Request
     absent: Bools  # for the taxon of the request
     own: bool
@@ -101,7 +101,7 @@ class _Run:
         return Result(request.spell(record.id), record.description, blank, record.problem or "")
 
 
-def _unlabelled_groups(model: Model) -> Callable[[str], Sequence[int]]:
+def _unlabelled_groups(model: TrainedModel) -> Callable[[str], Sequence[int]]:
     ids = model.reference.ids
     labelled = [{ids[protein] for protein in group.labelled} for group in model.labels.groups]
     return lambda name: [number for number, known in enumerate(labelled) if name not in known]

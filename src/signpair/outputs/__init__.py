@@ -9,11 +9,11 @@ from signpair.registry import imported
 
 if TYPE_CHECKING:
     from signpair.inputs.log import InputLog
-    from signpair.model.model import Model
     from signpair.model.results import Result
+    from signpair.model.trained import TrainedModel
 
 # A format that does not suit the model must say so when it is called, before it gives a line.
-Writer = Callable[[Iterable["Result"], "Model", Request, "InputLog"], Iterator[str]]
+Writer = Callable[[Iterable["Result"], "TrainedModel", Request, "InputLog"], Iterator[str]]
 
 
 @dataclass(frozen=True)

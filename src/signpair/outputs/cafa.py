@@ -4,16 +4,16 @@ import re
 from collections.abc import Iterable, Iterator
 
 from signpair.inputs.log import InputLog
-from signpair.model.model import Model
 from signpair.model.request import Request
 from signpair.model.results import Result
+from signpair.model.trained import TrainedModel
 from signpair.outputs.terms import writable_terms
 
 _TERM = re.compile(r"\w+:\S+")
 
 
 def lines(
-    results: Iterable[Result], model: Model, request: Request, log: InputLog
+    results: Iterable[Result], model: TrainedModel, request: Request, log: InputLog
 ) -> Iterator[str]:
     writable = writable_terms(model, lambda term: _TERM.fullmatch(term.id), "CAFA", log)
     return (

@@ -4,17 +4,17 @@ from collections.abc import Iterable, Iterator
 from datetime import date
 from itertools import chain
 
-from signpair import __version__
 from signpair.bundle import GENE_ONTOLOGY
 from signpair.data.headers import accession, gene_name, header_taxon, is_uniprot_accession
 from signpair.data.ontology import Ontology
 from signpair.inputs.labels.ontology import read_ontology
 from signpair.inputs.log import InputLog
 from signpair.inputs.text.file import InputFile
-from signpair.model.model import Model
 from signpair.model.request import Request
 from signpair.model.results import Prediction, Result
+from signpair.model.trained import TrainedModel
 from signpair.outputs.terms import writable_terms
+from signpair.version import __version__
 
 DATABASE = "signpair"
 UNIDENTIFIED = 32644  # NCBI's taxon for an unknown organism
@@ -27,7 +27,7 @@ ASPECTS = {
 
 
 def lines(
-    results: Iterable[Result], model: Model, request: Request, log: InputLog
+    results: Iterable[Result], model: TrainedModel, request: Request, log: InputLog
 ) -> Iterator[str]:
     ontology, today = _ontology(model), date.today()
     writable = writable_terms(model, lambda t: ontology.aspects.get(t.id) in ASPECTS, "GAF", log)
@@ -42,7 +42,7 @@ def lines(
     return chain((f"!{key}: {value}\n" for key, value in header.items()), rows)
 
 
-def _ontology(model: Model) -> Ontology:
+def _ontology(model: TrainedModel) -> Ontology:
     """A model of format 1, or one trained without an ontology, does not know its terms' aspects."""
     if any(term.id.startswith("GO:") and not term.aspect for term in model.labels.terms):
         return read_ontology(InputFile(GENE_ONTOLOGY, "the bundled ontology"), InputLog())

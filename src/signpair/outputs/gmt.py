@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from signpair.inputs.log import InputLog
-from signpair.model.model import Model
 from signpair.model.request import Request
 from signpair.model.results import Result
+from signpair.model.trained import TrainedModel
 
 
 def lines(
-    results: Iterable[Result], model: Model, request: Request, log: InputLog
+    results: Iterable[Result], model: TrainedModel, request: Request, log: InputLog
 ) -> Iterator[str]:
     members: dict[str, list[str]] = defaultdict(list)
     for result in results:

@@ -3,16 +3,16 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from signpair.inputs.log import InputLog
-from signpair.model.model import Model
 from signpair.model.request import Request
 from signpair.model.results import HIT_COLUMNS, Prediction, Result, hit_cells
+from signpair.model.trained import TrainedModel
 from signpair.tsv import cell, line
 
 COLUMNS = ("protein", "description", *HIT_COLUMNS, "categories", "names", "probabilities", "note")
 
 
 def lines(
-    results: Iterable[Result], model: Model, request: Request, log: InputLog
+    results: Iterable[Result], model: TrainedModel, request: Request, log: InputLog
 ) -> Iterator[str]:
     yield line(COLUMNS)
     for result in results:

@@ -5,11 +5,11 @@ from collections.abc import Callable
 from signpair.data.labels import Term
 from signpair.errors import InputError
 from signpair.inputs.log import InputLog
-from signpair.model.model import Model
+from signpair.model.trained import TrainedModel
 
 
 def writable_terms(
-    model: Model, suits: Callable[[Term], object], format_name: str, log: InputLog
+    model: TrainedModel, suits: Callable[[Term], object], format_name: str, log: InputLog
 ) -> set[str]:
     """The keys of those that suit. It is an error if there are none."""
     others = [term.key for term in model.labels.terms if not suits(term)]

@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Iterator
 
 from signpair.inputs.log import InputLog
-from signpair.model.model import Model
 from signpair.model.request import Request
 from signpair.model.results import COLUMNS, Result
+from signpair.model.trained import TrainedModel
 from signpair.tsv import line
 
 
 def lines(
-    results: Iterable[Result], model: Model, request: Request, log: InputLog
+    results: Iterable[Result], model: TrainedModel, request: Request, log: InputLog
 ) -> Iterator[str]:
     yield line(COLUMNS)
     for result in results:

@@ -10,11 +10,11 @@ from typing import Any
 import numpy as np
 import yaml
 
-from signpair import __version__
 from signpair.data.taxonomy import UNKNOWN
 from signpair.inputs.downloads.locator import shareable_url
 from signpair.inputs.labels.evidence import accepted_codes
 from signpair.report.run import Run
+from signpair.version import __version__
 
 PACKAGES = (
     *("snakemake", "parasail", "pyopal", "biopython", "numpy"),

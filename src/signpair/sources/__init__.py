@@ -3,12 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
 from signpair.errors import suggest
-from signpair.registry import imported
 from signpair.settings import (
     DISTINCT,
     FILLED,
@@ -20,9 +19,6 @@ from signpair.settings import (
     local_paths,
     one_of,
 )
-
-if TYPE_CHECKING:
-    from signpair.sources.source import Source
 
 SEARCH, COMPOSITION = "search", "composition"
 POOLINGS = ("mean", "max")  # over the residues
@@ -90,10 +86,6 @@ class SourceKind:
     features: tuple[str, ...] = ()  # its default feature maps, if not those that suit any scores
     members: tuple[str, ...] = ()  # methods that it adds to the ensemble and to the evaluation
     all_terms: bool = False  # whether it serves `categories: all`, by hits, vectors or partners
-
-    def source(self) -> "type[Source]":
-        source: type[Source] = imported(__name__, self.code)
-        return source
 
 
 SOURCES = {

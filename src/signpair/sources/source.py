@@ -21,7 +21,7 @@ from signpair.digests import digest, file_sha256
 from signpair.files import atomic_write
 from signpair.inputs.downloads.locator import Locator
 from signpair.inputs.log import InputLog
-from signpair.registry import Property
+from signpair.registry import Property, imported
 from signpair.settings import AlignmentSettings, File, SearchSettings
 from signpair.sources import SOURCES, SourceSettings
 
@@ -155,9 +155,15 @@ def even_parts(proteins: Proteins, residues: float) -> list[Part]:
     return list(pairwise(sorted({0, *cuts.tolist(), len(ends)})))
 
 
+def source_class(kind: str) -> type[Source]:
+    """Import the class that the table of sources names."""
+    source: type[Source] = imported("signpair.sources", SOURCES[kind].code)
+    return source
+
+
 def source_from(fields: dict[str, Any]) -> Source:
     """A source of any kind, from the plain fields that an archive holds."""
-    return archive.typed(SOURCES[fields["kind"]].source(), fields)
+    return archive.typed(source_class(fields["kind"]), fields)
 
 
 def _diagonal(scores: NDArray[Any]) -> Floats:

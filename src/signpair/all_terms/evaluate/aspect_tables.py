@@ -9,9 +9,8 @@ from scipy.sparse import csr_array
 from signpair.all_terms.evaluate.cafa import THRESHOLDS, curves, information
 from signpair.all_terms.evaluate.held_out_sample import Scored
 from signpair.arrays import Bools
-from signpair.chosen.evaluate import held_out
 from signpair.evaluation.measures import BINS, reliability
-from signpair.evaluation.networks import ANNOTATIONS, WITHOUT_NETWORKS
+from signpair.evaluation.tables import ANNOTATIONS, HELD_OUT_HEADER, WITHOUT_NETWORKS
 
 Rows = Iterator[tuple[object, ...]]
 
@@ -91,6 +90,6 @@ TABLES: dict[str, tuple[tuple[str, ...], Callable[[Scored, float], Rows]]] = {
         ("aspect", "bin_start", "predictions", "probability", "observed"),
         reliability_rows,
     ),
-    "held_out": (held_out.HEADER, held_out_rows),
+    "held_out": (HELD_OUT_HEADER, held_out_rows),
 }
 NETWORK_HEADER = ("annotations", *TABLES["aspects"][0])

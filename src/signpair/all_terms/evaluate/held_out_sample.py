@@ -14,12 +14,12 @@ from signpair.all_terms.aspect import Aspect
 from signpair.all_terms.classifier import AllTerms
 from signpair.all_terms.evaluate.cafa import THRESHOLDS
 from signpair.all_terms.samples import Sample
-from signpair.all_terms.steps import Material
+from signpair.all_terms.training_data import TrainingData
 from signpair.arrays import Bools, Floats, Ints
 from signpair.data.labels import Labels
 from signpair.data.proteins import Proteins
 from signpair.data.similarities import Similarities
-from signpair.evaluation.networks import WITHOUT_NETWORKS
+from signpair.evaluation.tables import WITHOUT_NETWORKS
 from signpair.model.clades import Clades
 from signpair.model.classifier import Found, Scorer
 from signpair.sources import SEARCH
@@ -40,13 +40,16 @@ class Scored:
 
 
 def score_sample(
-    material: Material, classifier: AllTerms, sample: Sample, shards: Sequence[Hits]
+    training_data: TrainingData, classifier: AllTerms, sample: Sample, shards: Sequence[Hits]
 ) -> Iterator[Scored]:
     """Only here are the sample's labels looked at, and only to be stored as the truth."""
-    found, visible = material.found(sample, shards), sample.visible(material.labels)
-    trial = _Trial(material, classifier, sample, found, visible)
+    found, visible = (
+        training_data.similarities(sample, shards),
+        sample.visible(training_data.labels),
+    )
+    trial = _Trial(training_data, classifier, sample, found, visible)
     alone = replace(trial, found={**found, **{n: _as_new(found[n]) for n in classifier.networks}})
-    for number, group in enumerate(material.labels.groups):
+    for number, group in enumerate(training_data.labels.groups):
         if rows := np.flatnonzero(group.has(sample.queries)).tolist():
             aspect = Aspect(visible, visible.groups[number])
             probabilities = {
@@ -56,14 +59,14 @@ def score_sample(
             }
             if classifier.networks:
                 probabilities[WITHOUT_NETWORKS] = _sparse(alone.ensemble(r, number) for r in rows)
-            truth = Aspect(material.labels, group).positive(sample.queries[rows])
+            truth = Aspect(training_data.labels, group).positive(sample.queries[rows])
             ids = [found[SEARCH].queries.ids[row] for row in rows]
             yield Scored(aspect, ids, truth, trial.may_be_called[rows], probabilities)
 
 
 @dataclass(frozen=True, eq=False)
 class _Trial:
-    material: Material
+    training_data: TrainingData
     classifier: AllTerms
     sample: Sample
     found: Found
@@ -109,7 +112,7 @@ class _Trial:
 
     @cached_property
     def _clades(self) -> Clades | None:
-        taxonomy = self.material.taxonomy
+        taxonomy = self.training_data.taxonomy
         return Clades(self.visible, self.searched.reference.taxa, taxonomy) if taxonomy else None
 
     def _absent(self, row: int) -> Bools:

@@ -23,4 +23,4 @@ class BroadVote(HitVoter):
         return cls(kind, source, TRUST, GUESS_WEIGHT, NOISE_BITS)
 
     def weigh(self, bits: Floats, closeness: Floats) -> Floats:
-        return np.sqrt(bits - self.least_bits)
+        return np.asarray(np.sqrt(bits - self.least_bits))

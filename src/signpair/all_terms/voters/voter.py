@@ -33,9 +33,10 @@ class Eligible(NamedTuple):
     query_group: int = -1
 
     def has(self, proteins: Ints) -> Bools:
-        if self.group_ids is None:
-            return self.labelled[proteins]
-        return self.labelled[proteins] & (self.group_ids[proteins] != self.query_group)
+        eligible: Bools = self.labelled[proteins]
+        if self.group_ids is not None:
+            eligible &= self.group_ids[proteins] != self.query_group
+        return eligible
 
 
 @dataclass(frozen=True, eq=False)

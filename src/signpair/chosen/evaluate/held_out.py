@@ -6,8 +6,9 @@ import numpy as np
 
 from signpair.chosen.evaluate.protocol import Tested
 from signpair.chosen.splits import Splits
+from signpair.evaluation.tables import HELD_OUT_HEADER
 
-HEADER = ("protein", "category", "label", "probability")
+HEADER = HELD_OUT_HEADER
 
 
 def held_out_rows(

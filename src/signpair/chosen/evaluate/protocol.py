@@ -7,11 +7,11 @@ import numpy as np
 from scipy.special import expit
 
 from signpair.arrays import Bools, Floats
+from signpair.chosen.ensemble import Ensemble, log_odds_by_status
 from signpair.chosen.fit import Against, Fit, fit_method, score_rows
-from signpair.chosen.splits import Split
+from signpair.chosen.network_status import LINKED, NEW, status_of
+from signpair.evaluation.split import Split
 from signpair.methods.options import Options
-from signpair.model.cases import LINKED, NEW, cases_of, log_odds_by_case
-from signpair.model.combine import Ensemble
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +45,7 @@ def evaluate_ensemble(
     training = np.stack([member.fit.out_of_fold for member in members], axis=1)
     test = np.stack([member.chosen_scores for member in members], axis=1)
     fitted, found = (
-        expit(log_odds_by_case(ensembles, s, cases_of(s, networks))) for s in (training, test)
+        expit(log_odds_by_status(ensembles, s, status_of(s, networks))) for s in (training, test)
     )
     undefined, first = np.full(len(test), np.nan), np.zeros(len(test), dtype=int)
     gaps = np.max([each.gaps for each in ensembles], axis=0)
@@ -54,4 +54,4 @@ def evaluate_ensemble(
     if not networks.any():
         return tested
     alone = expit(ensembles[NEW].log_odds(test))
-    return replace(tested, linked=cases_of(test, networks) == LINKED, alone=alone)
+    return replace(tested, linked=status_of(test, networks) == LINKED, alone=alone)

@@ -11,7 +11,7 @@ from signpair.arrays import Bools, Floats
 from signpair.chosen.evaluate.protocol import Tested
 from signpair.data.labels import Term
 from signpair.evaluation import measures
-from signpair.model.auc import auc
+from signpair.evaluation.auc import auc
 
 Record = dict[str, Any]
 CURVE_POINTS = np.linspace(0, 1, 101)

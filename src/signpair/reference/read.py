@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from signpair.chosen.splits import large_enough, least_of_each_class
 from signpair.data.labels import Labels
 from signpair.data.proteins import Proteins
 from signpair.data.taxonomy import Taxonomy
@@ -12,7 +11,8 @@ from signpair.inputs.dataset import DatasetReader
 from signpair.inputs.downloads.locator import Locator
 from signpair.inputs.log import InputLog
 from signpair.inputs.matrices.formats import open_matrix
-from signpair.model.limits import excess, excess_for_all_terms, excess_of_terms
+from signpair.reference.examples import large_enough, least_of_each_class
+from signpair.reference.limits import excess, excess_for_all_terms, excess_of_terms
 from signpair.settings import Limits, ReferenceSettings
 from signpair.sources import MatrixSettings
 

@@ -4,11 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from signpair.all_terms.samples import MOST_HELD_OUT
 from signpair.arrays import Bools, Ints
-from signpair.chosen.splits import draw_split
 from signpair.data.labels import Labels
 from signpair.data.proteins import Proteins
+from signpair.evaluation.split import MOST_HELD_OUT, draw_split
 from signpair.inputs.log import InputLog
 from signpair.settings import SplitSettings
 

@@ -8,12 +8,10 @@ import pandas as pd
 
 from signpair.chosen.evaluate.protocol import Tested
 from signpair.chosen.splits import Splits
+from signpair.evaluation.auc import auc
 from signpair.evaluation.measures import calibration_error
-from signpair.inputs.labels.evidence import FROM_NETWORKS
-from signpair.model.auc import auc
+from signpair.evaluation.tables import ANNOTATIONS, WITHOUT_NETWORKS
 
-WITHOUT_NETWORKS = "without_networks"
-ANNOTATIONS = ("all", f"without {' '.join(FROM_NETWORKS)}")  # of the first trial, and the second
 KEYS = ["annotations", "subset", "method"]
 
 

@@ -8,19 +8,23 @@ from typing import Self
 import numpy as np
 
 from signpair.arrays import Bools, Floats, Ints, check_array
+from signpair.chosen.fit import Fit
+from signpair.chosen.network_status import LINKED, status_of
 from signpair.errors import require
 from signpair.methods.predictor import prior_log_odds
-from signpair.solvers.problem import Problem, Settings
-from signpair.solvers.registry import Solver, choose_solver
-
-LAMBDA_N = 1.0  # on standardised scores; it only keeps a separable category finite
-SHARING_PENALTY = 100.0  # how many times harder another category's weight is held back
-INTERCEPT_SCALE = 10.0  # a long constant feature leaves the intercept all but unpenalised
-SETTINGS = Settings(tol=1e-6, max_iter=5000)
+from signpair.model.regression import (
+    LEAST_SLOPE,
+    SETTINGS,
+    along_chord,
+    fit_shifts,
+    linked_weights,
+    regress,
+)
+from signpair.settings import SolverSettings
+from signpair.solvers.problem import Settings
 
 CENTRE = 0.6  # how far above the prior, in log-odds, evidence counts for most
 BEND = 1.5  # the distance from there, beyond which it counts for less
-LEAST_SLOPE = 1e-3  # keeps the order of the proteins, even where it says nothing
 
 # Each member's constants (n_needed,) and parts (n_needed, n_training), for the terms needed.
 Explained = Sequence[tuple[Floats, Floats]]
@@ -145,16 +149,44 @@ class Ensemble:
         return replace(self, gaps=np.maximum(gaps, self.gaps), calibration=calibration)
 
 
-def along_chord(
-    curve: Callable[[Floats], Floats], baselines: Floats, parts: Floats
-) -> tuple[Floats, Floats]:
-    """Baselines (n_terms,) and parts (n_terms, n_parts) that add up to `curve` of their sum.
+def fit_ensembles(
+    fits: Sequence[Fit], networks: Bools, labels: Bools, share: bool, solver: SolverSettings
+) -> list[Ensemble]:
+    """Fit an ensemble for each network status, on the members' out-of-fold scores.
 
-    Each term's parts are scaled alike, by the slope of the chord from its baseline to its sum.
+    `networks` says which members are those of a network. Without any there is only one ensemble.
+    `labels` is (n_terms, n_training).
     """
-    start, gain = baselines[:, None], parts.sum(axis=1, keepdims=True)
-    step = np.where(np.abs(gain) > 1e-7, gain, 1e-7)  # a chord that short is the tangent
-    return curve(start).ravel(), parts * (curve(start + step) - curve(start)) / step
+    scores = np.stack([fit.out_of_fold for fit in fits], axis=1)
+    return fit_by_status(scores, networks, labels, share, Settings(solver.tol, solver.max_iter))
+
+
+def fit_by_status(
+    scores: Floats, networks: Bools, labels: Bools, share: bool, settings: Settings
+) -> list[Ensemble]:
+    """`scores` is (n_terms, n_members, n_training)."""
+    for_new = Ensemble.fit(scores * ~networks[:, None], labels, share, settings)
+    if not networks.any():
+        return [for_new]
+    linked = status_of(scores, networks) == LINKED
+    for_linked = Ensemble.fit(scores, labels, share, settings, linked_weights(linked))
+    return [
+        for_new,
+        _shifted(for_new, scores[..., ~linked], labels[:, ~linked]),
+        _shifted(for_linked, scores[..., linked], labels[:, linked]),
+    ]
+
+
+def log_odds_by_status(ensembles: Sequence[Ensemble], scores: Floats, statuses: Ints) -> Floats:
+    """Score each protein by the ensemble of its network status. Returns (n_terms, n_proteins)."""
+    return np.asarray(np.choose(statuses, [ensemble.log_odds(scores) for ensemble in ensembles]))
+
+
+def _shifted(ensemble: Ensemble, scores: Floats, labels: Bools) -> Ensemble:
+    assert ensemble.calibration
+    curves, terms = ensemble.calibration, np.arange(len(labels)).repeat(labels.shape[1])
+    shifts = fit_shifts(ensemble.log_odds(scores).ravel(), labels.ravel(), terms, len(labels))
+    return replace(ensemble, calibration=replace(curves, intercepts=curves.intercepts + shifts))
 
 
 def _bent(log_odds: Floats, centres: Floats, bend: float) -> Floats:
@@ -167,26 +199,3 @@ def _regress_each(scores: Floats, labels: Bools, fit: Regress) -> tuple[Floats, 
     fits = (fit(s, y, own) for s, y in zip(scores, labels, strict=True))
     weights, intercepts, gaps = map(np.array, zip(*fits, strict=True))
     return weights, intercepts, gaps
-
-
-def regress(
-    scores: Floats,
-    positive: Bools,
-    is_own: Bools,
-    settings: Settings,
-    solve: Solver | None = None,
-    counts: Floats | None = None,
-) -> tuple[Floats, float, float]:
-    """Weights, intercept and gap. The category's own rows of `scores` get weights of 0 or more."""
-    means, spreads, n = scores.mean(axis=1), scores.std(axis=1), len(positive)
-    counts = np.ones(n) if counts is None else counts
-    spreads[spreads < 1e-12] = np.inf  # a constant row gets no weight
-    spreads[~is_own] *= np.sqrt(SHARING_PENALTY)
-    X = np.column_stack([(scores.T - means) / spreads, np.full(n, INTERCEPT_SCALE)])
-    signs = np.append(is_own, False).astype(np.int8)
-    rows = np.ascontiguousarray(X), np.where(positive, 1.0, -1.0), counts / counts.mean()
-    problem = Problem(*rows, signs, LAMBDA_N / counts.sum(), "log_loss")
-    solve = solve or choose_solver("sdca", "log_loss")
-    solution = solve(problem, SETTINGS.as_strict_as(settings))
-    weights = solution.w[:-1] / spreads
-    return weights, float(solution.w[-1] * INTERCEPT_SCALE - weights @ means), solution.gap

@@ -1,13 +1,13 @@
 """The labels that cannot have come from a network's own experiments."""
 
-from signpair.chosen.splits import large_enough
 from signpair.config import Dataset
 from signpair.data.labels import Labels
 from signpair.errors import InputError
 from signpair.inputs.downloads.locator import Locator
 from signpair.inputs.labels.evidence import FROM_NETWORKS
 from signpair.inputs.log import InputLog
-from signpair.model.reference import read_reference
+from signpair.reference.examples import large_enough
+from signpair.reference.read import read_reference
 from signpair.settings import Limits, SplitSettings
 
 CODES = f"{', '.join(FROM_NETWORKS[:-1])} or {FROM_NETWORKS[-1]}"

@@ -1,0 +1,1 @@
+"""Opening a saved model, of either job and of any format."""

@@ -1,0 +1,59 @@
+"""The parts of a trained model: all that it takes to annotate a protein."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from signpair.arrays import Bools
+from signpair.data.labels import Labels
+from signpair.data.proteins import Proteins
+from signpair.data.taxonomy import Taxonomy
+from signpair.errors import require
+from signpair.model.clades import CladeRule, Clades, default_clade_rule, require_taxon
+from signpair.model.classifier import Classifier
+from signpair.sources.source import Source
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class TrainedModel:
+    """The model file keeps these fields. `Model` adds the methods that users call."""
+
+    reference: Proteins  # those that are labelled
+    labels: Labels
+    sources: dict[str, Source]
+    classifier: Classifier
+    precision: float  # the probability from which a prediction is a call
+    settings: dict[str, Any]  # for the record: no prediction depends on them
+    taxonomy: Taxonomy | None = None
+    clade_rule: CladeRule = field(default_factory=default_clade_rule)
+
+    def __repr__(self) -> str:
+        sizes = f"{len(self.labels.terms):,} categories, {len(self.reference):,} proteins"
+        return f"<signpair model of {sizes}>"
+
+    def absent_terms(self, taxon: int | None) -> Bools:
+        """(n_terms,) those that the taxon's clade does not have."""
+        if taxon is None:
+            return np.zeros(len(self.labels.terms), bool)
+        require_taxon(self.taxonomy, taxon)
+        assert self.clades
+        return self.clades.absent(taxon)
+
+    @cached_property
+    def clades(self) -> Clades | None:
+        if self.taxonomy is None:
+            return None
+        return Clades(self.labels, self.reference.taxa, self.taxonomy, self.clade_rule)
+
+    def check(self) -> None:
+        """Raise a MismatchError unless all the parts fit together."""
+        self.reference.check()
+        self.labels.check(len(self.reference))
+        require(0 < self.precision <= 1, "the precision is not between 0 and 1")
+        for source in self.sources.values():
+            source.check()
+        if self.taxonomy:
+            self.taxonomy.check()
+        self.classifier.check(self.labels, self.sources)
