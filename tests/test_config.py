@@ -6,7 +6,7 @@ import yaml
 from signpair.align.engines import ENGINES
 from signpair.align.scoring import MATRICES
 from signpair.bundle import ROOT
-from signpair.chosen.members import Offer, choose_evaluated, choose_members, options_for
+from signpair.chosen.members import Capabilities, choose_evaluated, choose_members, options_for
 from signpair.config import Config, check_config, folder_names, slug
 from signpair.errors import InputError
 from signpair.methods import ENSEMBLE, FEATURE_MAPS, METHODS, MethodKey
@@ -15,8 +15,8 @@ from signpair.settings import Limits
 from signpair.solvers.registry import SOLVERS
 from signpair.sources import SOURCES
 
-ALIGNED = Offer("sw", "smith_waterman", ["non_negative", "self_scores", "evalues"])
-SIGNED = Offer("mine", "matrix", ["self_scores"])
+ALIGNED = Capabilities("sw", "smith_waterman", ["non_negative", "self_scores", "evalues"])
+SIGNED = Capabilities("mine", "matrix", ["self_scores"])
 
 
 def chosen(offers, features=None, methods=None):
@@ -175,9 +175,9 @@ def test_defaults_adapt_to_each_source():
 
 def test_every_source_gives_the_ensemble_members_and_kernel_learning_takes_them_together():
     offers = [
-        Offer("nw", "needleman_wunsch", ["self_scores"]),
-        Offer("blast", "hits", ALIGNED.properties),
-        Offer("esm", "embeddings", ["non_negative", "self_scores"]),
+        Capabilities("nw", "needleman_wunsch", ["self_scores"]),
+        Capabilities("blast", "hits", ALIGNED.properties),
+        Capabilities("esm", "embeddings", ["non_negative", "self_scores"]),
     ]
     evaluated, members = chosen(offers, methods=["rekl", "flip"])
     assert [(v.source, v.method) for v in evaluated] == [

@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 
 from signpair import smith_waterman
-from signpair.align.complexity import objection
+from signpair.align.complexity import no_call_reason
 from signpair.align.evalues import SIGNIFICANT, significant_hits
 from signpair.align.scoring import Scoring
 from signpair.align.statistics import karlin_altschul
@@ -122,7 +122,9 @@ def main() -> None:
     for path in dict.fromkeys([options.reference, *options.queries]):
         proteins = read(path)
         for note, ids in pd.Series(proteins.ids).groupby(
-            np.array([objection(sequence, False) for sequence in proteins.sequences])
+            np.array(
+                [str(no_call_reason(sequence, False) or "") for sequence in proteins.sequences]
+            )
         ):
             if note:
                 print(f"{path.name}, were there no hits: {len(ids)} x {note}: {' '.join(ids)}")

@@ -16,8 +16,8 @@ from signpair.inputs.sequences.fasta import count_records, stream_fasta
 from signpair.inputs.text.file import InputFile
 from signpair.loading.load import load_model
 from signpair.model.adapt import adapted
+from signpair.model.predict import log_warnings
 from signpair.model.predict import predict as predict_records
-from signpair.model.predict import watched
 from signpair.model.request import Request
 from signpair.model.results import Result
 from signpair.model.trained import TrainedModel
@@ -94,7 +94,9 @@ def _results(
 ) -> Iterator[Result]:
     records = stream_fasta(fasta, log, translate=given.translate, genetic_code=given.genetic_code)
     first = next(records)  # so that the wrong file fails before there is any output
-    return watched(predict_records(model, chain([first], records), given.threads, request), log)
+    return log_warnings(
+        predict_records(model, chain([first], records), given.threads, request), log
+    )
 
 
 def _write(lines: Iterable[str], output: Path, log: InputLog) -> None:

@@ -20,6 +20,7 @@ from signpair.chosen.evaluate.records import CURVE_POINTS
 from signpair.chosen.report.page import write_report
 from signpair.config import check_config
 from signpair.data.labels import Group, Labels, Term
+from signpair.data.notes import Note
 from signpair.data.ontology import Ontology
 from signpair.data.proteins import Proteins
 from signpair.evaluation import measures
@@ -81,7 +82,8 @@ class MadeUpRun:
                 term, probability, log_odds, call, "", homologue, hits[1], [], reasons
             )
         description = self.descriptions.get(protein, "")
-        return Result(protein, description, [prediction], note, homologue, hits[0])
+        notes = (Note("unscored", note),) if note else ()  # this kind prints its text as it is
+        return Result(protein, description, [prediction], notes, homologue, hits[0])
 
     def report(self, **changes):
         """`changes` maps a table's name to values for its first row."""

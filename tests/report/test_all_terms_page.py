@@ -21,6 +21,7 @@ from signpair.all_terms.report import packing
 from signpair.all_terms.report.page import write_report
 from signpair.config import check_config
 from signpair.data.labels import Group, Labels, Term
+from signpair.data.notes import Note
 from signpair.data.ontology import Ontology
 from signpair.data.proteins import Proteins
 from signpair.inputs.downloads.locator import Locator
@@ -76,7 +77,8 @@ class Proteome:
             )
             for key in keys
         ]
-        return Result(protein, description, calls, note, bool(hit), hit)
+        notes = (Note("unscored", note),) if note else ()  # this kind prints its text as it is
+        return Result(protein, description, calls, notes, bool(hit), hit)
 
     def write(self):
         labels, adapter = self._labels(), TypeAdapter(Result)
@@ -337,7 +339,7 @@ def test_20000_proteins_fit_with_all_their_reasons(tmp_path, read_page, visit):
             evidence = [Evidence(each, True, 4 * rng.random()) for each in rng.sample(near, 3)]
             reasons = Reasons(-9 * rng.random(), evidence, rng.random(), rng.random())
             calls.append(Prediction(term, rng.uniform(0.7, 1), 1, True, "", True, hit, [], reasons))
-        return Result(f"Q{n}", rng.choice(names), calls, "", True, hit)
+        return Result(f"Q{n}", rng.choice(names), calls, (), True, hit)
 
     last = result(20_000)
     run.queries, call = chain(map(result, range(1, 20_000)), [last]), last.predictions[0]

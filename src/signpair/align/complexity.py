@@ -3,6 +3,7 @@
 import numpy as np
 
 from signpair.arrays import Bools, Bytes
+from signpair.data.notes import Note
 from signpair.jit import compiled
 
 # The defaults of Wootton and Federhen's SEG: a window in residues, and two entropies in bits.
@@ -19,27 +20,27 @@ REPEATED = 0.75  # the share of a repeat's residues that equal the one a period 
 MOSTLY_LOW = 0.9
 
 
-def objection(sequence: str, has_significant_hit: bool) -> str:
-    """A note on why a clean sequence gets no call, or "" if it may have one.
+def no_call_reason(sequence: str, has_significant_hit: bool) -> Note | None:
+    """Say why a clean sequence gets no call. Returns None if it may have one.
 
-    >>> objection("GS" * 50, has_significant_hit=True)
-    'no call: a repeat of GS'
+    >>> no_call_reason("GS" * 50, has_significant_hit=True)
+    Note(kind='repeat', detail='GS')
     """
     if not sequence:  # it is unknown, as beside a ready matrix; an empty record is never scored
-        return ""
+        return None
     residues = np.frombuffer(sequence.encode("ascii"), np.uint8)
     known = residues[residues != ord("X")]
     if 2 * len(known) < len(residues):
-        return "no call: mostly unknown residues (X)"
+        return Note("unknown_residues")
     if unit := _repeat_unit(known):
-        return f"no call: a repeat of {unit}"
+        return Note("repeat", unit)
     if has_significant_hit:
-        return ""
+        return None
     if len(known) < SHORTEST:
-        return f"no call: under {SHORTEST} residues, and no significant hit"
+        return Note("short", str(SHORTEST))
     if low_complexity(known).mean() >= MOSTLY_LOW:
-        return "no call: low complexity, and no significant hit"
-    return ""
+        return Note("low_complexity")
+    return None
 
 
 def _repeat_unit(residues: Bytes) -> str:

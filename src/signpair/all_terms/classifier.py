@@ -19,7 +19,7 @@ from signpair.all_terms.votes import Votes, candidates_of
 from signpair.arrays import Bools, Floats, Ints, check_array
 from signpair.data.labels import Labels
 from signpair.errors import require, require_known
-from signpair.model.classifier import Classifier, Contributions, Found, Link, Scorer, Scores
+from signpair.model.classifier import BySource, Classifier, Contributions, Link, Scorer, Scores
 from signpair.sources import SEARCH
 from signpair.sources.source import Source
 
@@ -52,7 +52,7 @@ class AllTerms(Classifier):
     def networks(self) -> list[str]:
         return [voter.source for voter in self.voters if voter.is_network]
 
-    def scorer(self, labels: Labels, similarities: Found, columns: Ints) -> Scorer:
+    def scorer(self, labels: Labels, similarities: BySource, columns: Ints) -> Scorer:
         """The search is always of the model's own reference, so `columns` is not needed."""
         aspects = aspects_of(labels, self.pseudocount)
         candidates = lru_cache(64)(partial(candidates_of, self.voters, similarities))
@@ -96,7 +96,7 @@ class AllTerms(Classifier):
             network_combiner.linked.check(self.voters)
 
     def _combiner(
-        self, number: int, similarities: Found, row: int, votes: Votes
+        self, number: int, similarities: BySource, row: int, votes: Votes
     ) -> tuple[Combiner, Floats]:
         """Return the combiner and the shifts (n_terms,) that suit the query's network status."""
         if not any(similarities[name].query_self_scores[row] for name in self.networks):

@@ -19,7 +19,7 @@ from signpair.all_terms.votes import Votes, candidates_of
 from signpair.arrays import Bools, Floats, Ints
 from signpair.data.labels import Labels
 from signpair.data.vectors import Vectors
-from signpair.model.classifier import Found
+from signpair.model.classifier import BySource
 from signpair.model.regression import fit_shifts, linked_weights
 from signpair.sources.source import Source
 
@@ -30,9 +30,9 @@ CANDIDATE = 0.02  # the combiner is fitted on the terms to which some member giv
 def fit_all_terms(
     labels: Labels,
     sources: Mapping[str, Source],
-    reference_features: Found,
+    reference_features: BySource,
     sample: Sample,
-    similarities: Found,
+    similarities: BySource,
 ) -> AllTerms:
     """Fit the classifier.
 
@@ -79,7 +79,7 @@ class _Fitter:
     voters: Sequence[Voter]
     vectors: Mapping[str, Vectors]  # of the whole reference
     sample: Sample
-    similarities: Found  # of the sample
+    similarities: BySource  # of the sample
 
     def fit(self, aspect: Aspect) -> tuple[Head, Combiner, NetworkCombiner | None]:
         """The combiner learns from guesses by heads that have not seen the query's species."""

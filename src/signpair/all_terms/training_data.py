@@ -11,7 +11,7 @@ from signpair.all_terms.fit import fit_all_terms
 from signpair.all_terms.samples import Sample
 from signpair.data.labels import Labels
 from signpair.data.taxonomy import Taxonomy
-from signpair.model.classifier import Found
+from signpair.model.classifier import BySource
 from signpair.model.model import Model
 from signpair.sources import SEARCH
 from signpair.sources.search import Search
@@ -25,7 +25,7 @@ class TrainingData:
     labels: Labels
     taxonomy: Taxonomy | None
     sources: Mapping[str, Source]
-    reference_features: Found  # what each source but the search gives for the whole reference
+    reference_features: BySource  # what each source but the search gives for the whole reference
 
     @property
     def search(self) -> Search:
@@ -33,7 +33,7 @@ class TrainingData:
         assert isinstance(source, Search)
         return source
 
-    def similarities(self, sample: Sample, shards: Sequence[Hits]) -> Found:
+    def similarities(self, sample: Sample, shards: Sequence[Hits]) -> BySource:
         """Return each source's rows for the sample, given the hits of its consecutive shards."""
         hits, rows = Hits(*map(np.concatenate, zip(*shards, strict=True))), sample.queries
         by_source = {SEARCH: self.search.similarities(self.search.reference.take(rows), hits)}

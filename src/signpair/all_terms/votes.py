@@ -10,11 +10,11 @@ import numpy as np
 from signpair.all_terms.aspect import Aspect
 from signpair.all_terms.voters.voter import Ballots, Eligible, Voter
 from signpair.arrays import Bools, Floats, Ints
-from signpair.model.classifier import Found
+from signpair.model.classifier import BySource
 from signpair.voting import vote_contributions, vote_share
 
 
-def candidates_of(voters: Sequence[Voter], similarities: Found, row: int) -> list[Ballots]:
+def candidates_of(voters: Sequence[Voter], similarities: BySource, row: int) -> list[Ballots]:
     """List each voter's candidates for one query, which is a row of each source's similarities."""
     return [voter.candidates(similarities[voter.source], row) for voter in voters]
 

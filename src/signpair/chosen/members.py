@@ -27,7 +27,7 @@ _IN_WORDS: dict[Property, str] = {
 
 
 @dataclass(frozen=True)
-class Offer:
+class Capabilities:
     """What one source's scores allow."""
 
     name: str
@@ -38,27 +38,29 @@ class Offer:
         return need is None or need in self.properties
 
 
-def choose_members(offers: Sequence[Offer], features: Sequence[str] | None) -> list[MethodKey]:
-    _require_a_source("features", {name: FEATURE_MAPS[name] for name in features or ()}, offers)
+def choose_members(
+    sources: Sequence[Capabilities], features: Sequence[str] | None
+) -> list[MethodKey]:
+    _require_a_source("features", {name: FEATURE_MAPS[name] for name in features or ()}, sources)
     members = [name for name, method in METHODS.items() if method.member]
     return [
         key
-        for offer in offers
-        for key in _keys(offer, features, [*members, *SOURCES[offer.kind].members])
+        for source in sources
+        for key in _keys(source, features, [*members, *SOURCES[source.kind].members])
     ]
 
 
 def choose_evaluated(
-    offers: Sequence[Offer], features: Sequence[str] | None, methods: Sequence[str] | None
+    sources: Sequence[Capabilities], features: Sequence[str] | None, methods: Sequence[str] | None
 ) -> list[MethodKey]:
     """Defaults adapt to each source. A choice that suits none of the sources is an error."""
     chosen = [name for name in methods or () if name in METHODS]
-    _require_a_source("methods", {name: METHODS[name].needs for name in chosen}, offers)
+    _require_a_source("methods", {name: METHODS[name].needs for name in chosen}, sources)
     defaults = [name for name, method in METHODS.items() if method.by_default]
     keys: list[MethodKey] = []
-    for offer in offers:
-        own = chosen if methods else [*defaults, *SOURCES[offer.kind].members]
-        keys += _keys(offer, features, [name for name in own if not METHODS[name].learns_kernel])
+    for source in sources:
+        own = chosen if methods else [*defaults, *SOURCES[source.kind].members]
+        keys += _keys(source, features, [name for name in own if not METHODS[name].learns_kernel])
     together = [name for name in METHODS if name in chosen and METHODS[name].learns_kernel]
     keys += [MethodKey(ALL_SOURCES, NO_FEATURES, name) for name in together]
     keys += [ENSEMBLE] * (not methods or ENSEMBLE.method in methods)
@@ -70,15 +72,15 @@ def choose_evaluated(
     return keys
 
 
-def family_source(offers: Sequence[Offer]) -> str:
+def family_source(sources: Sequence[Capabilities]) -> str:
     """The source that defines homology: the first with E-values, or else with self-scores."""
-    able = [o for o in offers if o.meets("self_scores") and SOURCES[o.kind].homology]
+    able = [o for o in sources if o.meets("self_scores") and SOURCES[o.kind].homology]
     if not able:
         raise InputError(
             "Config, evaluation > split: `homology` needs alignments, hits, or a matrix with a "
             "positive diagonal. Add smith_waterman to `sources`, or use `random`."
         )
-    return min(able, key=lambda offer: not offer.meets("evalues")).name
+    return min(able, key=lambda source: not source.meets("evalues")).name
 
 
 def options_for(key: MethodKey, config: Config) -> Options:
@@ -101,31 +103,31 @@ def _grid(name: str, config: Config) -> tuple[float, ...]:
 
 
 def _require_a_source(
-    key: str, needs: Mapping[str, Property | None], offers: Sequence[Offer]
+    key: str, needs: Mapping[str, Property | None], sources: Sequence[Capabilities]
 ) -> None:
     for name, need in needs.items():
-        if need and not any(offer.meets(need) for offer in offers):
-            sources = ", ".join(repr(offer.name) for offer in offers)
+        if need and not any(source.meets(need) for source in sources):
+            names = ", ".join(repr(source.name) for source in sources)
             raise InputError(
-                f"Config, {key}: {name!r} needs {_IN_WORDS[need]}, which {sources} does not have. "
+                f"Config, {key}: {name!r} needs {_IN_WORDS[need]}, which {names} does not have. "
                 f"Remove it, or leave `{key}` out to get what suits each source."
             )
 
 
-def _maps(offer: Offer, features: Sequence[str] | None) -> list[str]:
-    general = ["log", "cosine"] if offer.meets("non_negative") else ["identity"]
-    usual = SOURCES[offer.kind].features or general
-    if maps := [name for name in features or usual if offer.meets(FEATURE_MAPS[name])]:
+def _maps(source: Capabilities, features: Sequence[str] | None) -> list[str]:
+    general = ["log", "cosine"] if source.meets("non_negative") else ["identity"]
+    usual = SOURCES[source.kind].features or general
+    if maps := [name for name in features or usual if source.meets(FEATURE_MAPS[name])]:
         return maps
-    raise InputError(f"Config, features: none suits source {offer.name!r}. Add `{usual[0]}`.")
+    raise InputError(f"Config, features: none suits source {source.name!r}. Add `{usual[0]}`.")
 
 
 def _keys(
-    offer: Offer, features: Sequence[str] | None, methods: Sequence[str]
+    source: Capabilities, features: Sequence[str] | None, methods: Sequence[str]
 ) -> Iterator[MethodKey]:
-    suited = [name for name in methods if offer.meets(METHODS[name].needs)]
-    for name in _maps(offer, features) if SOURCES[offer.kind].pairwise else ():
-        yield from (MethodKey(offer.name, name, m) for m in suited if METHODS[m].has_features)
+    suited = [name for name in methods if source.meets(METHODS[name].needs)]
+    for name in _maps(source, features) if SOURCES[source.kind].pairwise else ():
+        yield from (MethodKey(source.name, name, m) for m in suited if METHODS[m].has_features)
     yield from (
-        MethodKey(offer.name, NO_FEATURES, m) for m in suited if not METHODS[m].has_features
+        MethodKey(source.name, NO_FEATURES, m) for m in suited if not METHODS[m].has_features
     )

@@ -16,7 +16,7 @@ from signpair.data.labels import Labels
 from signpair.errors import require, require_known
 from signpair.methods import FEATURE_MAPS, METHODS, NO_FEATURES, MethodKey
 from signpair.methods.predictor import Predictor, predictor_class
-from signpair.model.classifier import Classifier, Contributions, Found, Link, Scorer, Scores
+from signpair.model.classifier import BySource, Classifier, Contributions, Link, Scorer, Scores
 from signpair.sources.source import Source
 
 
@@ -59,7 +59,7 @@ class PerTerm(Classifier):
     def head_sources(self) -> list[str]:
         return [member.key.source for member in self.members if METHODS[member.key.method].summed]
 
-    def scorer(self, labels: Labels, found: Found, columns: Ints) -> Scorer:
+    def scorer(self, labels: Labels, found: BySource, columns: Ints) -> Scorer:
         """Rows are scored one at a time, since a matrix product's last bits depend on the rest."""
         takes = [
             {name: each.against(columns[group.labelled]) for name, each in found.items()}
@@ -105,12 +105,12 @@ class PerTerm(Classifier):
     def _networks(self) -> Bools:
         return of_networks(self.keys)
 
-    def _status(self, one: Found, scores: Floats) -> int:
+    def _status(self, one: BySource, scores: Floats) -> int:
         is_own = any(one[name].query_self_scores[0] for name in self.networks)
         return int(status_of(scores, self._networks)[0]) if is_own else NEW
 
     def _explain(
-        self, ensemble: Ensemble, number: int, one: Found, training: Ints, terms: Ints
+        self, ensemble: Ensemble, number: int, one: BySource, training: Ints, terms: Ints
     ) -> Contributions:
         needed = ensemble.needed(terms)
 

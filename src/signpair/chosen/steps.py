@@ -8,7 +8,7 @@ from signpair.all_terms.steps import train_all_terms
 from signpair.arrays import Bools
 from signpair.chosen.ensemble import fit_ensembles
 from signpair.chosen.fit import Fit, fit_method
-from signpair.chosen.members import Offer, choose_members, options_for
+from signpair.chosen.members import Capabilities, choose_members, options_for
 from signpair.chosen.network_status import of_networks
 from signpair.chosen.per_term import Member, PerTerm
 from signpair.chosen.splits import Splits, draw_splits
@@ -57,8 +57,10 @@ def _train_chosen(
     splits: Splits, sources: Mapping[str, Source], config: Config, threads: int, scratch: Path
 ) -> Model:
     found = {name: compare(name, source, threads, scratch) for name, source in sources.items()}
-    offers = [Offer(name, source.kind, source.properties) for name, source in sources.items()]
-    keys = choose_members(offers, config.features)
+    capabilities = [
+        Capabilities(name, source.kind, source.properties) for name, source in sources.items()
+    ]
+    keys = choose_members(capabilities, config.features)
 
     def fit(key: MethodKey) -> Trained:
         return train_member(key, options_for(key, config), found[key.source], splits)

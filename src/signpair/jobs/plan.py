@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from pydantic import TypeAdapter
 
-from signpair.chosen.members import Offer
+from signpair.chosen.members import Capabilities
 from signpair.files import write_text
 from signpair.jobs.job import Done
 from signpair.jobs.resources import Needs, Size
@@ -17,7 +17,7 @@ Value = TypeVar("Value")
 
 @dataclass(frozen=True)
 class SourcePlan:
-    offer: Offer
+    offer: Capabilities
     key: str  # names the folder of its parts
     parts: list[tuple[int, int]]
     seconds_per_residue: float
@@ -59,7 +59,7 @@ class Plan:
     sample_shards: int = 0
 
     @property
-    def offers(self) -> list[Offer]:
+    def offers(self) -> list[Capabilities]:
         return [source.offer for source in self.sources]
 
     def source(self, name: str) -> SourcePlan:

@@ -208,7 +208,9 @@ def _suggest_lanes(config: Config, plan: Plan) -> None:
         )
 
 
-def _warn_of_unlearnt_sources(offers: list[members.Offer], config: Config, log: InputLog) -> None:
+def _warn_of_unlearnt_sources(
+    offers: list[members.Capabilities], config: Config, log: InputLog
+) -> None:
     if any(METHODS[name].learns_kernel for name in config.methods or () if name in METHODS):
         unfit = [offer.name for offer in offers if not offer.meets("self_scores")]
         reason = "sources without a positive diagonal, which kernel learning leaves out"

@@ -106,14 +106,14 @@ class Gather(Job):
         return Needs(seconds=10 * len(self.before))
 
     def run(self, output: Path, threads: int) -> None:
-        from signpair.model.predict import watched
+        from signpair.model.predict import log_warnings
         from signpair.model.results import COLUMNS
         from signpair.tsv import line
 
         _join(output / TABLE, [*self.unlabelled, *self.queries], TABLE, line(COLUMNS))
         _join(output / "unlabelled.jsonl", self.unlabelled, RESULTS)
         _join(output / "queries.jsonl", self.queries, RESULTS)
-        for _ in watched(_read(output / "queries.jsonl"), log := InputLog()):
+        for _ in log_warnings(_read(output / "queries.jsonl"), log := InputLog()):
             pass
         tell(*log.concerns())
 

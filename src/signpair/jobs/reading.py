@@ -115,7 +115,7 @@ class OpenSource(Job):
         archive.save(source, output / "source.zip")
         scores = output / "source.zip" if kind.optional else matrix  # a network keeps its own
         plan = SourcePlan(
-            members.Offer(self.settings.name, source.kind, source.properties),
+            members.Capabilities(self.settings.name, source.kind, source.properties),
             source.key(),
             source.parts(),
             *source.cost(),

@@ -40,14 +40,14 @@ class Summarise(Job):
         return self.splits.size.pass_over_predictions()
 
     def run(self, output: Path, threads: int) -> None:
-        from signpair.chosen.evaluate.summary import Examiner, evaluation_tables
+        from signpair.chosen.evaluate.summary import Evaluator, evaluation_tables
         from signpair.tsv import write_table
 
         runs = ((key, job.repeat, load_tested(job)) for key, job in self.runs)
         searched = self.searched.similarities() if self.searched else None
         proteins = load_proteins(self.proteins)
-        examiner = Examiner(proteins, self.splits.load(), searched, self.precision)
-        for name, table in evaluation_tables(examiner, runs, self.tol).items():
+        evaluator = Evaluator(proteins, self.splits.load(), searched, self.precision)
+        for name, table in evaluation_tables(evaluator, runs, self.tol).items():
             write_table(table, output / f"{name}.tsv")
 
 

@@ -7,12 +7,13 @@ from functools import cached_property
 import numpy as np
 from scipy.special import expit
 
-from signpair.align.complexity import objection
+from signpair.align.complexity import no_call_reason
 from signpair.arrays import Bools, Floats, Ints
+from signpair.data.notes import Note
 from signpair.data.similarities import Rows
 from signpair.errors import listed
-from signpair.model.classifier import Found, Scorer, Scores
-from signpair.model.evidence import Explainer, mainstays
+from signpair.model.classifier import BySource, Scorer, Scores
+from signpair.model.evidence import Explainer, main_sources
 from signpair.model.homologues import Homologues
 from signpair.model.request import Request
 from signpair.model.results import Prediction, Reasons, Result
@@ -27,7 +28,7 @@ class Annotator:
 
     model: TrainedModel
     request: Request
-    found: Found
+    found: BySource
     columns: Ints  # where `found` has the model's reference
     own: bool = False  # whether the queries are the dataset's proteins, and so may find themselves
 
@@ -36,7 +37,7 @@ class Annotator:
         queries, spell = next(iter(self.found.values())).queries, self.request.spell
         homologues = self._searched and Homologues(self._searched(np.array([row])), spell, self.own)
         has_hit = homologues.any() if homologues else None
-        note = objection(queries.sequence(row), bool(has_hit))
+        note = no_call_reason(queries.sequence(row), bool(has_hit))
         predictions = [
             prediction
             for number in groups
@@ -45,7 +46,7 @@ class Annotator:
             )
         ]
         name, description = spell(queries.ids[row]), queries.descriptions[row]
-        result = Result(name, description, predictions, note, has_hit)
+        result = Result(name, description, predictions, (note,) if note else (), has_hit)
         if homologues and has_hit and self.request.detail != "none":
             return replace(result, best_hit=homologues.hit(homologues.best()[0]))
         return result
@@ -104,18 +105,19 @@ class Annotator:
         best = {key: homologues.best(has, count) for key, has in patterns.items()}
         return [best[has.tobytes()] for has in having]
 
-    def _notes(self, scores: Scores, kept: Ints, unsupported: Bools) -> list[str]:
-        """For the calls without a significant hit."""
-        notes = np.full(len(kept), "", object)
+    def _notes(self, scores: Scores, kept: Ints, unsupported: Bools) -> list[tuple[Note, ...]]:
+        """Say what each call without a significant hit rests on."""
+        notes: list[tuple[Note, ...]] = [()] * len(kept)
         if self._has_notes and unsupported.any() and self.request.detail != "none":
-            found = scores.explain(scores.origins[kept[unsupported]])
-            earned = expit(found.baselines) < self._precision  # or else any protein would get it
-            grounds = mainstays(found, self.model.classifier.head_sources)
-            notes[unsupported] = [
-                f"rests on {listed(own)}, not on a hit" if own and is_earned else ""
-                for own, is_earned in zip(grounds, earned, strict=True)
-            ]
-        return list(notes)
+            contributions = scores.explain(scores.origins[kept[unsupported]])
+            earned = expit(contributions.baselines) < self._precision  # or any protein would get it
+            sources = main_sources(contributions, self.model.classifier.head_sources)
+            for row, names, is_earned in zip(
+                np.flatnonzero(unsupported), sources, earned, strict=True
+            ):
+                if names and is_earned:
+                    notes[row] = (Note("no_hit", listed(names)),)
+        return notes
 
     def _reasons(
         self, scores: Scores, kept: Ints, homologues: Homologues | None

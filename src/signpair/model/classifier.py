@@ -11,7 +11,7 @@ from signpair.data.labels import Labels
 from signpair.data.similarities import Similarities
 from signpair.sources.source import Source
 
-Found = Mapping[str, Similarities]  # by source
+BySource = Mapping[str, Similarities]  # the same queries' similarities, by the source's name
 
 
 class Link(NamedTuple):
@@ -75,7 +75,7 @@ class Classifier(ABC):
         """Those that make up `Contributions.head`."""
 
     @abstractmethod
-    def scorer(self, labels: Labels, found: Found, columns: Ints) -> Scorer:
+    def scorer(self, labels: Labels, found: BySource, columns: Ints) -> Scorer:
         """`columns` says where `found` has the model's reference."""
 
     @abstractmethod

@@ -80,7 +80,7 @@ class Explainer:
             )
 
 
-def mainstays(found: Contributions, head_sources: list[str]) -> Iterator[list[str]]:
+def main_sources(found: Contributions, head_sources: list[str]) -> Iterator[list[str]]:
     """For each term, the sources that it leans on, if those are not its hits.
 
     The head is one if no protein adds as much.

@@ -12,7 +12,7 @@ from signpair.inputs.in_memory import write_fasta
 from signpair.inputs.log import InputLog
 from signpair.inputs.sequences.fasta import stream_fasta
 from signpair.inputs.text.file import InputFile
-from signpair.model.predict import predict, watched
+from signpair.model.predict import log_warnings, predict
 from signpair.model.request import Request
 from signpair.model.results import COLUMNS
 from signpair.model.trained import TrainedModel
@@ -35,7 +35,7 @@ def predict_frame(
         if not isinstance(queries, str | os.PathLike):
             file = InputFile(Path(write_fasta(queries, Path(scratch, "queries"))), "queries")
         records = stream_fasta(file, log, translate=translate, genetic_code=genetic_code)
-        results = watched(predict(model, records, threads, request), log)
+        results = log_warnings(predict(model, records, threads, request), log)
         rows = [row for result in results for row in result.rows()]
     for concern in log.concerns():
         warnings.warn(concern, stacklevel=3)

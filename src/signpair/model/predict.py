@@ -8,11 +8,12 @@ from itertools import chain
 import numpy as np
 
 from signpair.arrays import Bools
+from signpair.data.notes import Note
 from signpair.data.proteins import Proteins
 from signpair.inputs.log import InputLog
 from signpair.inputs.sequences.fasta import Record, batches
 from signpair.model.annotate import Annotator
-from signpair.model.classifier import Found
+from signpair.model.classifier import BySource
 from signpair.model.request import Request
 from signpair.model.results import Prediction, Result
 from signpair.model.trained import TrainedModel
@@ -46,7 +47,7 @@ def predict(
     return chain.from_iterable(map_in_order(lambda b: list(run.batch(b, 1)), each, threads))
 
 
-def predict_unlabelled(model: TrainedModel, found: Found) -> Iterator[Result]:
+def predict_unlabelled(model: TrainedModel, found: BySource) -> Iterator[Result]:
     """The same as for a dataset's `own` proteins, where `found` is its search of itself."""
     ids, groups_of = next(iter(found.values())).queries.ids, _unlabelled_groups(model)
     position = {name: row for row, name in enumerate(ids)}
@@ -98,7 +99,8 @@ class _Run:
         groups = labels.groups if every and not self.model.classifier.has_all_terms else []
         terms = (term for group in groups for term in group.terms if not self.absent[term])
         blank = [Prediction(labels.terms[term]) for term in terms]
-        return Result(request.spell(record.id), record.description, blank, record.problem or "")
+        note = Note("unscored", record.problem or "")
+        return Result(request.spell(record.id), record.description, blank, (note,))
 
 
 def _unlabelled_groups(model: TrainedModel) -> Callable[[str], Sequence[int]]:
@@ -107,13 +109,13 @@ def _unlabelled_groups(model: TrainedModel) -> Callable[[str], Sequence[int]]:
     return lambda name: [number for number, known in enumerate(labelled) if name not in known]
 
 
-def watched(results: Iterable[Result], log: InputLog) -> Iterator[Result]:
+def log_warnings(results: Iterable[Result], log: InputLog) -> Iterator[Result]:
     """Log what only the results can show, since not every format has room for it."""
     searched = with_hit = 0
     for result in results:
         searched += result.homologue is not None
         with_hit += bool(result.homologue)
-        if result.note.startswith("no call"):
+        if any(note.bars_calls for note in result.notes):
             log.add(QUERIES, "skipped", "fragments and repeats get no call", 1, [result.protein])
         yield result
     if searched >= ENOUGH_TO_JUDGE and with_hit < FEW_HITS * searched:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from signpair.data.labels import Term
+from signpair.data.notes import Note, as_text
 
 HIT_COLUMNS = ("best_hit", "best_hit_name", "identity", "coverage", "evalue")
 COLUMNS = (
@@ -87,7 +88,11 @@ class Prediction:
     best_hit: Hit | None = None  # of those that have the term
     supporters: list[str] = field(default_factory=list)  # the ids of the best few of them
     reasons: Reasons = field(default_factory=Reasons)
-    note: str = ""  # what a call rests on, if that is not homology
+    notes: tuple[Note, ...] = ()  # such as what a call rests on, if that is not homology
+
+    @property
+    def note(self) -> str:
+        return as_text(self.notes)
 
 
 @dataclass(frozen=True)
@@ -95,9 +100,13 @@ class Result:
     protein: str
     description: str
     predictions: list[Prediction]
-    note: str = ""  # why the protein could not be scored, or gets no call
+    notes: tuple[Note, ...] = ()  # such as why the protein could not be scored, or gets no call
     homologue: bool | None = None
     best_hit: Hit | None = None
+
+    @property
+    def note(self) -> str:
+        return as_text(self.notes)
 
     def rows(self) -> Iterator[tuple[object, ...]]:
         """In the order of COLUMNS. A protein without a prediction still has a row."""

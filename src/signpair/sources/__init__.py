@@ -103,7 +103,7 @@ SOURCES = {
         all_terms=True,
     ),
     "matrix": SourceKind("matrix:Matrix", settings=MatrixSettings, imported=True),
-    "hits": SourceKind("hits:Hits", settings=HitsSettings, imported=True),
+    "hits": SourceKind("hits:ImportedHits", settings=HitsSettings, imported=True),
     "embeddings": SourceKind(
         "embeddings:Embeddings",
         settings=EmbeddingSettings,

@@ -14,7 +14,7 @@ from signpair.sources.source import Context
 
 
 @dataclass(frozen=True, eq=False)
-class Hits(Matrix):
+class ImportedHits(Matrix):
     @classmethod
     def open(cls, settings: SourceSettings, context: Context) -> Self:
         assert isinstance(settings, HitsSettings)

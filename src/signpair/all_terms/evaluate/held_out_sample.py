@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 from scipy.special import expit
 
-from signpair.align.complexity import objection
+from signpair.align.complexity import no_call_reason
 from signpair.align.search import Hits
 from signpair.all_terms.aspect import Aspect
 from signpair.all_terms.classifier import AllTerms
@@ -21,7 +21,7 @@ from signpair.data.proteins import Proteins
 from signpair.data.similarities import Similarities
 from signpair.evaluation.tables import WITHOUT_NETWORKS
 from signpair.model.clades import Clades
-from signpair.model.classifier import Found, Scorer
+from signpair.model.classifier import BySource, Scorer
 from signpair.sources import SEARCH
 from signpair.voting import vote_share
 
@@ -69,7 +69,7 @@ class _Trial:
     training_data: TrainingData
     classifier: AllTerms
     sample: Sample
-    found: Found
+    found: BySource
     visible: Labels
 
     def ensemble(self, row: int, number: int) -> Floats:
@@ -88,7 +88,9 @@ class _Trial:
     @cached_property
     def may_be_called(self) -> Bools:
         have_hits = (len(hits) > 0 for hits in self._significant)
-        return np.array([not note for note in map(objection, self._queries.sequences, have_hits)])
+        return np.array(
+            [not note for note in map(no_call_reason, self._queries.sequences, have_hits)]
+        )
 
     @property
     def searched(self) -> Similarities:

@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from signpair.align.complexity import objection
+from signpair.align.complexity import no_call_reason
 from signpair.chosen.evaluate import records, tables
 from signpair.chosen.evaluate.protocol import Tested
 from signpair.chosen.evaluate.records import Record, Truth
@@ -23,7 +23,7 @@ Measure = Callable[[Tested, Truth], Iterator[Record]]
 
 
 @dataclass(frozen=True, eq=False)
-class Examiner:
+class Evaluator:
     """Holds the test labels, and the rule for a call."""
 
     proteins: Proteins
@@ -36,21 +36,21 @@ class Examiner:
         group = labels.groups[number]
         has_hit = self.searched.have_hits(split.test, split.train) if self.searched else None
         hits = np.zeros(len(split.test), bool) if has_hit is None else has_hit
-        notes = map(objection, self.proteins.take(split.test).sequences, hits)
+        notes = map(no_call_reason, self.proteins.take(split.test).sequences, hits)
         thresholds = np.array([np.inf if note else self.precision for note in notes])
         sides = labels.dense(group, split.train), labels.dense(group, split.test)
         return Truth(labels.terms_of(group), *sides, has_hit, thresholds)
 
 
 def evaluation_tables(
-    examiner: Examiner, runs: Iterable[Run], tol: float
+    evaluator: Evaluator, runs: Iterable[Run], tol: float
 ) -> dict[str, pd.DataFrame]:
     measures = records.at_chosen_lambda, records.at_each_lambda, records.overall
-    chosen, path, across, calibration = _measure(examiner, runs, [*measures, records.calibration])
+    chosen, path, across, calibration = _measure(evaluator, runs, [*measures, records.calibration])
     keys = [MethodKey(*key) for key in across[tables.METHOD].drop_duplicates().to_numpy()]
     return {
         "repeats": tables.repeats_table(chosen, tol),
-        "roc": tables.roc_table(chosen, examiner.splits.labels, tol),
+        "roc": tables.roc_table(chosen, evaluator.splits.labels, tol),
         "roc_by_lambda": tables.roc_by_lambda_table(path, tol),
         "ttest": tables.ttest_table(chosen, keys),
         "summary": tables.summary_table(chosen, across),
@@ -61,10 +61,10 @@ def evaluation_tables(
 
 
 def _measure(
-    examiner: Examiner, runs: Iterable[Run], measures: Sequence[Measure]
+    evaluator: Evaluator, runs: Iterable[Run], measures: Sequence[Measure]
 ) -> list[pd.DataFrame]:
     """A frame of records for each measure. Only one run is in memory at a time."""
-    labels, truth = examiner.splits.labels, cache(examiner.truth)
+    labels, truth = evaluator.splits.labels, cache(evaluator.truth)
     found: list[list[Record]] = [[] for _ in measures]
     for key, repeat, by_group in runs:
         keys = key._asdict() | {"repeat": repeat}

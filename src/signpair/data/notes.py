@@ -1,0 +1,40 @@
+"""Notes on a protein or on a call. Code goes by a note's kind, so its wording is free to change."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+Kind = Literal["unscored", "unknown_residues", "repeat", "short", "low_complexity", "no_hit"]
+
+WORDING: dict[Kind, str] = {
+    "unscored": "{}",
+    "unknown_residues": "no call: mostly unknown residues (X)",
+    "repeat": "no call: a repeat of {}",
+    "short": "no call: under {} residues, and no significant hit",
+    "low_complexity": "no call: low complexity, and no significant hit",
+    "no_hit": "rests on {}, not on a hit",
+}
+NO_CALL_KINDS: set[Kind] = {"unknown_residues", "repeat", "short", "low_complexity"}
+
+
+@dataclass(frozen=True)
+class Note:
+    """
+    >>> print(Note("repeat", "GS"))
+    no call: a repeat of GS
+    """
+
+    kind: Kind
+    detail: str = ""  # what fills the gap in the wording
+
+    def __str__(self) -> str:
+        return WORDING[self.kind].format(self.detail)
+
+    @property
+    def bars_calls(self) -> bool:
+        """True if the protein was scored, but gets no call however probable a term is."""
+        return self.kind in NO_CALL_KINDS
+
+
+def as_text(notes: Iterable[Note]) -> str:
+    return "; ".join(map(str, notes))
