@@ -13,7 +13,7 @@ import pytest
 
 from signpair.errors import InputError
 from signpair.inputs.matrices.hits import hit_rows
-from signpair.inputs.sequences import fasta
+from signpair.inputs.sequences import fasta_entries
 from signpair.inputs.sequences.fasta import stream_fasta
 from signpair.inputs.taxa.taxonomy import read_taxonomy
 from signpair.inputs.text import lines
@@ -84,7 +84,7 @@ def test_the_limit_is_exact(write, monkeypatch, ending, encoding):
 
 
 def test_a_record_of_endless_short_lines(write, log, monkeypatch):
-    monkeypatch.setattr(fasta, "MAX_LINE", 1000)
+    monkeypatch.setattr(fasta_entries, "MAX_LINE", 1000)
     with pytest.raises(InputError, match="line 3: P2 is far longer than any protein"):
         list(stream_fasta(write(">P1\nMKV\n>P2\n" + "MKV\n" * 400), log))
 

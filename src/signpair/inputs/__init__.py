@@ -1,1 +1,4 @@
-"""Users' files in, checked plain values out."""
+"""This package reads users' files, checks them, and returns plain values.
+
+`dataset.py` reads a whole dataset, and `sequences/fasta.py` reads queries.
+"""

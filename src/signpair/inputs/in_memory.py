@@ -1,4 +1,4 @@
-"""Python's data, written as the files that it stands for, so that one set of rules reads both."""
+"""This module writes Python's data as files, so that the same rules read both."""
 
 import csv
 import os
@@ -10,14 +10,14 @@ from signpair.errors import InputError
 
 
 def paths_in(data: Any) -> list[str]:
-    """The path or paths that `data` is, if it is any."""
+    """Return `data` as a list of paths, or an empty list if it is something else."""
     items = data if isinstance(data, list | tuple) else [data]
     are_paths = all(isinstance(item, str | os.PathLike) for item in items)
     return [os.fspath(item) for item in items] if are_paths else []
 
 
 def write_fasta(proteins: Any, path: Path) -> str:
-    """From a mapping of id to sequence, or from Biopython's records."""
+    """Write a mapping of id to sequence, or Biopython's records, and return the path."""
     with path.open("w", encoding="utf-8") as stream:
         for header, sequence in _records(proteins):
             # The position number keeps any text from passing for a header or a comment.
@@ -26,7 +26,7 @@ def write_fasta(proteins: Any, path: Path) -> str:
 
 
 def write_labels(annotations: Any, path: Path) -> str:
-    """From a DataFrame, a mapping of id to one or more labels, or pairs of id and label."""
+    """Write a DataFrame, a mapping of id to labels, or pairs of id and label; return the path."""
     if hasattr(annotations, "columns"):
         has_ids = annotations.index.dtype.kind not in "iu"
         annotations.to_csv(path, sep="\t", index=has_ids)
@@ -35,7 +35,7 @@ def write_labels(annotations: Any, path: Path) -> str:
     with path.open("w", encoding="utf-8", newline="") as stream:
         table = csv.writer(stream, delimiter="\t")
         table.writerow(["protein", "label"])
-        table.writerows((protein, label) for protein, given in pairs for label in _labels(given))
+        table.writerows((protein, label) for protein, labels in pairs for label in _labels(labels))
     return str(path)
 
 
@@ -55,15 +55,15 @@ def _records(proteins: Any) -> Iterator[tuple[object, str]]:
 
 
 def _description(record: object) -> str:
-    """Biopython's starts with the id, or is a placeholder."""
+    """Return a record's description, without the id or placeholder that Biopython puts there."""
     text = str(getattr(record, "description", "")).removeprefix(getattr(record, "id", ""))
     return "" if text == "<unknown description>" else text
 
 
-def _labels(given: object) -> Iterable[object]:
-    if isinstance(given, set | frozenset):
-        return sorted(given)
-    return given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+def _labels(labels: object) -> Iterable[object]:
+    if isinstance(labels, set | frozenset):
+        return sorted(labels)
+    return labels if isinstance(labels, Iterable) and not isinstance(labels, str) else [labels]
 
 
 def _one_line(text: object) -> str:

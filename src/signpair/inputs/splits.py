@@ -1,4 +1,4 @@
-"""A user's own division of the proteins into training and test sets."""
+"""This module reads the user's own division of the proteins into training and test sets."""
 
 from collections import defaultdict
 from dataclasses import replace
@@ -17,12 +17,13 @@ from signpair.inputs.text.table import read_table
 EVERY_CATEGORY = ""
 _IS_TEST = {"train": False, "training": False, "test": True, "testing": True}
 
-Split = dict[int, bool]  # whether each listed protein is for testing
+Split = dict[int, bool]  # It says whether each listed protein is a test protein.
 
 
 def apply_splits(
     file: InputFile, categories: list[Category], index: IdIndex, log: InputLog
 ) -> list[Category]:
+    """Return the categories, each with the split that the file gives it."""
     table = read_protein_table(read_table(file, index.knows), index, log)
     splits = _read_splits(table)
     general = splits.pop(EVERY_CATEGORY, {})
@@ -32,12 +33,13 @@ def apply_splits(
         raise file.error(f"names none of the categories; it has {unused[0]!r}. {advice}")
     log.add(file, "skipped", "splits of categories that are not in use", len(unused), unused)
     return [
-        _with_split(file, category, general | _own_split(category, splits), log)
+        _with_split(file, category, general | _split_of(category, splits), log)
         for category in categories
     ]
 
 
 def _read_splits(table: ProteinTable) -> dict[str, Split]:
+    """Return the split of each category that is named, and under EVERY_CATEGORY the shared one."""
     role_column = _role_column(table)
     category_column = _category_column(table, role_column)
     splits: dict[str, Split] = defaultdict(dict)
@@ -45,7 +47,7 @@ def _read_splits(table: ProteinTable) -> dict[str, Split]:
         role = row.get(role_column)
         if (is_test := _IS_TEST.get(role.casefold())) is None:
             raise table.file.error(f"{role!r} is not a split. Write train or test.", row.line)
-        name = EVERY_CATEGORY if category_column is None else _plain(row.get(category_column))
+        name = EVERY_CATEGORY if category_column is None else _comparable(row.get(category_column))
         if splits[name].setdefault(protein, is_test) != is_test:
             message = "this protein is listed for both train and test. Keep one of its rows."
             raise table.file.error(message, row.line)
@@ -77,20 +79,28 @@ def _category_column(table: ProteinTable, role_column: int) -> int | None:
     return next(iter(headed or others), None)
 
 
-def _plain(name: str) -> str:
+def _comparable(name: str) -> str:
     return canonical(name).casefold()
 
 
 def _spellings(category: Category) -> list[str]:
-    return [_plain(category.term.name), _plain(category.term.key)]
+    return [_comparable(category.term.name), _comparable(category.term.key)]
 
 
-def _own_split(category: Category, splits: dict[str, Split]) -> Split:
-    return {p: t for name in _spellings(category) for p, t in splits.get(name, {}).items()}
+def _split_of(category: Category, splits: dict[str, Split]) -> Split:
+    return {
+        protein: is_test
+        for name in _spellings(category)
+        for protein, is_test in splits.get(name, {}).items()
+    }
 
 
 def _with_split(file: InputFile, category: Category, split: Split, log: InputLog) -> Category:
-    """Where training proteins are listed too, an unlisted one may be held out on purpose."""
+    """Give a category its split.
+
+    If the file lists training proteins too, an unlisted protein may be held out on purpose, so it
+    becomes unlabelled.
+    """
     if not split:
         log.add(
             file, "warning", "categories that the file does not split", examples=[category.term.key]

@@ -30,7 +30,7 @@ from signpair.settings import local_paths
 from signpair.sources import SEARCH
 
 if TYPE_CHECKING:
-    from signpair.inputs.sequences.fasta import Record
+    from signpair.inputs.sequences.records import Record
     from signpair.reference.read import Reference
 
 LONG_ALIGNMENT_MINUTES = 5
@@ -149,7 +149,7 @@ class MakePlan(Job):
     def _unlabelled(self, read: "Reference", log: InputLog) -> Iterator["Record"]:
         import numpy as np
 
-        from signpair.inputs.sequences.fasta import Record
+        from signpair.inputs.sequences.records import Record
 
         proteins, everyone = read.proteins, np.arange(len(read.proteins))
         lacking = everyone[~np.all([group.has(everyone) for group in read.labels.groups], axis=0)]

@@ -6,7 +6,7 @@ from dataclasses import astuple
 from pathlib import Path
 
 from signpair.files import write_text
-from signpair.inputs.sequences.fasta import Record, batches
+from signpair.inputs.sequences.records import Record, batches
 from signpair.jobs.job import Job
 from signpair.jobs.plan import Shard
 

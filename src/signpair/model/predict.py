@@ -11,7 +11,7 @@ from signpair.arrays import Bools
 from signpair.data.notes import Note
 from signpair.data.proteins import Proteins
 from signpair.inputs.log import InputLog
-from signpair.inputs.sequences.fasta import Record, batches
+from signpair.inputs.sequences.records import Record, batches
 from signpair.model.annotate import Annotator
 from signpair.model.classifier import BySource
 from signpair.model.request import Request

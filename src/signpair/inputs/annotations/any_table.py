@@ -1,4 +1,4 @@
-"""Tables of no named format, whose columns are guessed or given under `columns`."""
+"""This module reads tables of no known format. Their columns are guessed, or set in `columns`."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -8,7 +8,7 @@ from signpair.inputs.labels.annotations import COLUMNS, EVIDENCE, Annotations
 from signpair.inputs.labels.codes import GO_ID
 from signpair.inputs.labels.evidence import NO_DATA
 from signpair.inputs.tables.label_columns import (
-    check_no_stand_in,
+    check_label_column_is_filled,
     choose_label_columns,
     likely_label_columns,
 )
@@ -32,18 +32,18 @@ from signpair.inputs.text.table import Row, read_table
 
 def read(opened: AnnotationFile, context: Context) -> Annotations:
     columns, log = context.settings.columns, context.log
-    cells = read_table(opened.file, opened.is_key)
+    cells = read_table(opened.file, opened.is_id)
     table = read_protein_table(cells, context.index, log, columns.protein)
-    table, settled = select_rows(table, columns.where or {}, log)
-    found = _read_labels(table, settled, context)
-    found.heeded.add(COLUMNS)
-    return found
+    table, where_columns = select_rows(table, columns.where or {}, log)
+    annotations = _read_labels(table, where_columns, context)
+    annotations.keys_used.add(COLUMNS)
+    return annotations
 
 
 def tool_table(
     opened: AnnotationFile, context: Context, fits: Callable[[Row], bool], needs: str
 ) -> ProteinTable:
-    """For the formats that have the protein first, and a choice of columns with labels."""
+    """Open a tool's table, which has the protein first and several columns of labels."""
     named = context.settings.columns.protein or 1
     table = read_protein_table(opened.table, context.index, context.log, named)
     if broken := next((row for row in table.rows if not fits(row)), None):
@@ -54,63 +54,67 @@ def tool_table(
 def read_tool_table(
     table: ProteinTable, default: int | None, separator_of: Callable[[int], str], context: Context
 ) -> Annotations:
-    """`columns` overrides the format's own label column and separator."""
-    given, log = context.settings.columns, context.log
-    table, _ = select_rows(table, given.where or {}, log)
-    if given.label is not None:
-        column = table.find_column(given.label)
+    """Read the labels of a tool's table. `columns` overrides its usual column and separator."""
+    columns, log = context.settings.columns, context.log
+    table, _ = select_rows(table, columns.where or {}, log)
+    if columns.label is not None:
+        column = table.find_column(columns.label)
     else:
         column = choose_label_columns(table, None)[0] if default is None else default
-    separator = separator_of(column) if given.separator is None else given.separator
-    found = read_long_table(table, [column], separator, context.categories, log)
-    return replace(found, listed=table.everyone(), heeded={COLUMNS})
+    separator = separator_of(column) if columns.separator is None else columns.separator
+    annotations = read_long_table(table, [column], separator, context.categories, log)
+    return replace(annotations, listed=table.all_proteins(), keys_used={COLUMNS})
 
 
-def _read_labels(table: ProteinTable, settled: set[int], context: Context) -> Annotations:
-    """`settled` are the columns that `columns.where` is about."""
+def _read_labels(table: ProteinTable, where_columns: set[int], context: Context) -> Annotations:
+    """Choose the table's layout and read it. `columns.where` has filtered on `where_columns`."""
     if (named := context.settings.columns.label) is not None:
         columns = [table.find_column(named)]
         if yes_no_columns(table, columns):
             return read_wide_table(table, columns, context.log)
-        return _read_rows(table, columns, settled, context)
-    if settled:
-        spent = {c for c in settled if len(set(table.column(c))) == 1}
-        spent -= set(likely_label_columns(table))
-        table = replace(table, other_columns=[c for c in table.other_columns if c not in spent])
+        return _read_rows(table, columns, where_columns, context)
+    if where_columns:
+        constant = {c for c in where_columns if len(set(table.column(c))) == 1}
+        constant -= set(likely_label_columns(table))
+        table = replace(table, other_columns=[c for c in table.other_columns if c not in constant])
     if _is_matrix(table, roles := benchmark_columns(table)):
         return read_benchmark(table, roles, context.log)
     if _is_matrix(table, yes_no := yes_no_columns(table, table.other_columns)):
-        if len(yes_no) == 1:  # which may be a verdict on labels that are missing
-            check_no_stand_in(table, yes_no)
+        if len(yes_no) == 1:  # It may be a verdict on labels that are missing.
+            check_label_column_is_filled(table, yes_no)
         return read_wide_table(table, yes_no, context.log)
-    return _read_rows(table, choose_label_columns(table, context.ontology), settled, context)
+    return _read_rows(table, choose_label_columns(table, context.ontology), where_columns, context)
 
 
 def _is_matrix(table: ProteinTable, columns: list[int]) -> bool:
-    """A matrix may have notes beside it, just as a column of labels may have a flag."""
+    """Return True if these columns are the labels, and any other columns are only notes."""
     if len(columns) == len(table.other_columns):
         return bool(columns)
     return len(columns) > 1 and set(likely_label_columns(table)) <= set(columns)
 
 
 def _read_rows(
-    table: ProteinTable, columns: list[int], settled: set[int], context: Context
+    table: ProteinTable, columns: list[int], where_columns: set[int], context: Context
 ) -> Annotations:
-    """Only the rows that no other column speaks against."""
-    log, listed = context.log, table.everyone()
+    """Read the columns of labels, leaving out the rows that another column rejects."""
+    log, listed = context.log, table.all_proteins()
     others = [column for column in table.other_columns if column not in columns]
-    codes = evidence_column(table, others)
-    unused = [c for c in others if c != codes and c not in settled]
+    code_column = evidence_column(table, others)
+    unused = [c for c in others if c != code_column and c not in where_columns]
     described = list(map(table.describe, unused))
     log.add(table.file, "skipped", "columns without the labels", len(unused), described)
     table = without_denied(table, unused, log)
-    if codes is not None:
+    if code_column is not None:
         filled = [any(map(row.get, columns)) for row in table.rows]
         table = keep_rows(table, filled, "rows without a label", log)
-        table = with_accepted_evidence(table, codes, context.evidence_filter(), log)
+        table = with_accepted_evidence(table, code_column, context.evidence_filter(), log)
     elif others:
-        known = [not ("ND" in r.cells and GO_ID.search(r.get(columns[0]))) for r in table.rows]
+        known = [
+            not ("ND" in row.cells and GO_ID.search(row.get(columns[0]))) for row in table.rows
+        ]
         table = keep_rows(table, known, NO_DATA, log)
     separator = context.settings.columns.separator
-    found = read_long_table(table, columns, separator, context.categories, log)
-    return replace(found, listed=listed, heeded=set() if codes is None else {EVIDENCE})
+    annotations = read_long_table(table, columns, separator, context.categories, log)
+    return replace(
+        annotations, listed=listed, keys_used=set() if code_column is None else {EVIDENCE}
+    )

@@ -1,4 +1,4 @@
-"""What the reader of any format is given."""
+"""The reader of any annotation format gets an `AnnotationFile` and a `Context`."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -11,49 +11,55 @@ from signpair.inputs.labels.evidence import EvidenceFilter
 from signpair.inputs.log import InputLog
 from signpair.inputs.sequences import uniprot
 from signpair.inputs.taxa.assignment import Taxa
+from signpair.inputs.text.delimiters import IdTest
 from signpair.inputs.text.file import InputFile
-from signpair.inputs.text.table import KeyTest, Row, Table, read_table, warn_of_comments
+from signpair.inputs.text.table import Row, Table, read_table, warn_of_comments
 from signpair.inputs.text.workbook import is_workbook
 from signpair.settings import Columns, ReferenceSettings, each_file
 
 
 @dataclass(frozen=True)
 class Context:
+    """The context holds what is known about the dataset before its annotations are read."""
+
     settings: ReferenceSettings
     index: GeneIndex
     taxa: Taxa
     ontology: Ontology | None
     flat_file_entries: Callable[[InputFile], list[uniprot.UniProtEntry]]
     log: InputLog
-    without: tuple[str, ...] = ()  # evidence codes to leave out, whatever the settings accept
+    without: tuple[str, ...] = ()  # These evidence codes are left out, whatever the settings say.
 
     @property
     def evidence(self) -> str | list[str]:
         return self.settings.evidence or "experimental"
 
     def evidence_filter(self) -> EvidenceFilter:
-        """A new one, since each keeps count for one file."""
+        """Return a new filter, since each one keeps the counts of one file."""
         return EvidenceFilter(self.evidence, self.without)
 
     @property
     def categories(self) -> set[str]:
-        """The labels that the config lists."""
-        listed = given if isinstance(given := self.settings.categories, list) else []
-        return {canonical(t) for c in listed for t in ([c] if isinstance(c, str) else c.terms)}
+        """Return the labels that the config lists, including those within merged categories."""
+        labels = []
+        if isinstance(self.settings.categories, list):
+            for category in self.settings.categories:
+                labels += [category] if isinstance(category, str) else category.terms
+        return set(map(canonical, labels))
 
     @property
     def columns_are_given(self) -> bool:
-        """Whether `columns` is surely meant for the file at hand, which is the only one."""
+        """Return True if `columns` is set, and there is only one file that it can be meant for."""
         is_alone = len(list(each_file(self.settings.annotations))) == 1
         return is_alone and self.settings.columns != Columns()
 
 
 @dataclass(frozen=True)
 class AnnotationFile:
-    """An annotation file, with its start read once for all the formats that look at it."""
+    """The start of an annotation file is read once, for all the formats that look at it."""
 
     file: InputFile
-    is_key: KeyTest
+    is_id: IdTest
 
     @cached_property
     def is_text(self) -> bool:
@@ -61,11 +67,14 @@ class AnnotationFile:
 
     @cached_property
     def table(self) -> Table:
-        """GAF and the tables of tools have no quoting."""
-        return read_table(self.file, self.is_key, literal=True)
+        """Read the file as a table without quoting, as GAF and the output of tools are written."""
+        return read_table(self.file, self.is_id, literal=True)
 
     def has_row(self, fits: Callable[[Row], bool]) -> bool:
-        """One row is enough: broken rows must be reported, not read as some other table."""
+        """Return True if any of the first rows fits a format.
+
+        One row is enough, so that broken rows are reported and not read as some other table.
+        """
         return any(map(fits, self.table.sample))
 
     def rows(
@@ -76,9 +85,10 @@ class AnnotationFile:
         mark: str = "GO:0",
         end: str = "",
     ) -> Iterator[Row]:
-        """Those of the data, which must all fit. `needs` says what that takes.
+        """Yield the rows of data, which must all fit. `needs` tells the user what a row needs.
 
-        A row with `mark` in it is no title, and one that starts with `end` ends the data.
+        Titles above the data are skipped. A row that holds `mark` is never a title, and a row that
+        starts with `end` ends the data.
         """
         started = False
         for row in self.table.rows:
@@ -87,11 +97,11 @@ class AnnotationFile:
             if fits(row):
                 started = True
                 yield row
-            elif started or any(mark in cell or self.is_key(cell) for cell in row.cells):
+            elif started or any(mark in cell or self.is_id(cell) for cell in row.cells):
                 raise broken_row(self.file, row, needs)
             else:
                 log.add(self.file, "skipped", "lines above the data", examples=[row.cells[0]])
-        warn_of_comments(self.table, self.is_key, log)
+        warn_of_comments(self.table, self.is_id, log)
 
 
 def broken_row(file: InputFile, row: Row, needs: str) -> Exception:

@@ -1,4 +1,4 @@
-"""The .emapper.annotations of eggNOG-mapper, 1.0 to 2.1."""
+"""This module reads the .emapper.annotations of eggNOG-mapper, from version 1.0 to 2.1."""
 
 import re
 from dataclasses import replace
@@ -22,7 +22,7 @@ _HEADER_2_0 = [*_START, "best_tax_level", *_FUNCTIONS, "taxonomic scope", "eggNO
 _HEADER_2_0 += ["best eggNOG OG", "COG Functional cat.", "eggNOG free text desc."]
 
 _SEED_HEADING = re.compile(r"(?i)seed[_ ](?:eggnog[_ ])?ortholog")
-_SEED = re.compile(r"\d+\.\S+")  # a taxon and a protein
+_SEED = re.compile(r"\d+\.\S+")  # A seed ortholog is a taxon and a protein.
 _GROUP = re.compile(r"\w+@\w+")
 _GO_HEADING = re.compile(r"(?i)GOs|GO_terms")
 _LETTERS_HEADING = re.compile(r"(?i)COG.*cat|og_cat")
@@ -52,7 +52,7 @@ def _fits(row: Row) -> bool:
 
 
 def _header_for(row: Row) -> list[str]:
-    """By where the row has its orthologous groups."""
+    """Return the header of the version that puts orthologous groups where this row has them."""
     if _SEED.fullmatch(row.get(SEED)):
         for header, groups in ((_HEADER_2_1, 4), (_HEADER_2_0, 18)):
             if _GROUP.match(row.get(groups)) and len(row.cells) <= len(header):

@@ -1,4 +1,4 @@
-"""Labels in FASTA headers, as FunCat, SCOP and ASTRAL write them."""
+"""This module reads labels from FASTA headers, as FunCat, SCOP and ASTRAL write them."""
 
 from collections import defaultdict
 
@@ -8,7 +8,7 @@ from signpair.inputs.labels.annotations import Annotations
 from signpair.inputs.labels.cells import split_cells
 from signpair.inputs.labels.codes import embedded_labels, is_code_list
 from signpair.inputs.log import InputLog
-from signpair.inputs.sequences.fasta import fasta_entries, is_fasta
+from signpair.inputs.sequences.fasta_entries import fasta_entries, is_fasta
 from signpair.inputs.text.file import InputFile
 
 
@@ -35,7 +35,7 @@ def read(opened: AnnotationFile, context: Context) -> Annotations:
 def _labels_by_description(
     file: InputFile, descriptions: list[str], log: InputLog
 ) -> dict[str, list[str]]:
-    """Codes right after the id if most descriptions start so, else any GO ids and EC numbers."""
+    """Take the codes right after the id if most headers have them, or else GO and EC ids."""
     codes = {text: _leading_codes(text) for text in descriptions}
     if 2 * sum(bool(codes[text]) for text in descriptions) > sum(map(bool, descriptions)):
         labels_in = split_cells(file, set(codes.values()), log)
@@ -50,7 +50,7 @@ def _labels_by_description(
 
 
 def _leading_codes(description: str) -> str:
-    """Bare numbers further on belong to the name, as in "a.1.1.1 14 kDa protein"."""
+    """Return the codes that start a description. In "a.1.1.1 14 kDa protein", 14 is no code."""
     codes: list[str] = []
     for word in description.split():
         continues = not codes or codes[-1].endswith((";", ",")) or ":" in word

@@ -1,4 +1,4 @@
-"""Joining the genes of a GAF to the proteins, by accession, symbol or synonym."""
+"""This module matches the genes of a GAF to the proteins, by accession, symbol or synonym."""
 
 import re
 from collections import Counter, defaultdict
@@ -8,7 +8,7 @@ from typing import NamedTuple
 from signpair.data.headers import is_uniprot_accession
 from signpair.data.taxonomy import UNKNOWN
 from signpair.inputs.annotations.context import Context
-from signpair.inputs.ids.index import NO_MATCH, How, Match
+from signpair.inputs.ids.index import NO_MATCH, Match, MatchKind
 from signpair.inputs.ids.joining import (
     MIN_SHARE_IN_COMMON,
     check_overlap,
@@ -27,7 +27,7 @@ _SERIAL_NUMBER = re.compile(r"\d{5}")
 
 
 class GafGene(NamedTuple):
-    """The cells of ID_COLUMNS, and the taxon."""
+    """A GAF identifies a gene by the cells of ID_COLUMNS and by its taxon."""
 
     accession: str
     symbol: str
@@ -38,20 +38,23 @@ class GafGene(NamedTuple):
         return [name.strip() for name in str(self[field]).split("|")]
 
     def is_unique(self, field: int) -> bool:
-        """Whether no other species could use this name. Some files have symbols as accessions."""
+        """Return True if no other species could use this name. Some accessions are symbols."""
         name = self.accession
         return field == ACCESSION and bool(
             is_uniprot_accession(name) or _SERIAL_NUMBER.search(name)
         )
 
 
-Join = dict[GafGene, Match]
+Matches = dict[GafGene, Match]
 
 
 def certain_taxa(
     genes: Iterable[GafGene], field: int, context: Context
 ) -> Iterator[tuple[int, int]]:
-    """Proteins and their taxa: by a unique accession, or by the very id of one without a taxon."""
+    """Yield the proteins whose taxon the genes make certain, each with that taxon.
+
+    That takes a unique accession, or the exact id of a protein that has no taxon yet.
+    """
     index, taxa = context.index, context.taxa
     for gene in genes:
         if _mapped(gene, context):
@@ -59,116 +62,135 @@ def certain_taxa(
         if gene.is_unique(field):
             if (protein := index.find(gene.accession)) is not None:
                 yield protein, gene.taxon
-        elif (protein := index.exact(gene.names(field)[0])) is not None and not taxa.by_protein[
-            protein
-        ]:
-            yield protein, gene.taxon
+        else:
+            protein = index.exact(gene.names(field)[0])
+            if protein is not None and taxa.by_protein[protein] == UNKNOWN:
+                yield protein, gene.taxon
 
 
 class GeneMatcher:
-    """For one file. `earlier_taxa` are the proteins' taxa as known before any GAF was heard."""
+    """A matcher serves one file. `earlier_taxa` are the taxa known before any GAF was read."""
 
     def __init__(self, file: InputFile, context: Context, earlier_taxa: Sequence[int]) -> None:
         self._file, self._context, self._earlier_taxa = file, context, earlier_taxa
         self._index, self._taxa, self._log = context.index, context.taxa, context.log
         self._by_species: dict[str, dict[int, list[int]]] = {}
-        self._symbols = False  # whether those in the FASTA headers are in use
+        self._use_header_symbols = False
 
-    def match_all(self, genes: list[GafGene]) -> Join:
-        """On the column that reaches most proteins; the others only reach proteins left over."""
+    def match_all(self, genes: list[GafGene]) -> Matches:
+        """Match on the column that reaches most proteins, and use the others for the rest."""
         mapped = {gene: match for gene in genes if (match := _mapped(gene, self._context))}
-        free = [gene for gene in genes if gene not in mapped]
-        joins = self._joins(free)
-        fields = sorted(FIELDS, key=lambda field: -len(_reached(joins[field])))
+        unmapped = [gene for gene in genes if gene not in mapped]
+        by_field = self._match_fields(unmapped)
+        fields = sorted(FIELDS, key=lambda field: -len(_reached(by_field[field])))
         joined = {gene: match for gene, match in mapped.items() if match.proteins}
         named = [(gene.symbol, match) for gene, match in joined.items()]
-        by_name: Join = {}  # those that another species may have too
+        by_name: Matches = {}  # Another species may use these genes' names too.
         for field in fields:
             is_main = field == fields[0]
             taken = set() if is_main else _reached(joined)
-            pairs = joins[field].items()
-            new = {g: m for g, m in pairs if g not in joined and taken.isdisjoint(m.proteins)}
+            pairs = by_field[field].items()
+            new = {
+                gene: match
+                for gene, match in pairs
+                if gene not in joined and taken.isdisjoint(match.proteins)
+            }
             reason = f"genes joined on column {ID_COLUMNS[field] + 1}"
             self._log.add(self._file, "read", reason, len(new))
-            named += [self._named(gene, field, match, is_main) for gene, match in new.items()]
+            named += [self._for_log(gene, field, match, is_main) for gene, match in new.items()]
             by_name |= {gene: match for gene, match in new.items() if not gene.is_unique(field)}
             joined |= new
-        ambiguous = self._log_left_out([g for g in free if g not in joined], fields[0], len(joined))
+        left_out = [gene for gene in unmapped if gene not in joined]
+        ambiguous = self._log_left_out(left_out, fields[0], len(joined))
         log_joined(self._file, named, ambiguous, self._index, self._log)
         self._warn_of_mixed_species(by_name)
         shown = dict.fromkeys(" / ".join(filter(None, gene[:3])) for gene in genes)
-        peers = self._index.peers(reached := _reached(joined))
-        check_overlap(self._file, shown, len(reached), self._index, self._log, peers)
+        same_origin = self._index.count_same_origin(reached := _reached(joined))
+        check_overlap(self._file, shown, len(reached), self._index, self._log, same_origin)
         return joined
 
-    def _joins(self, genes: list[GafGene]) -> list[Join]:
-        """One for each field. The symbols in FASTA headers serve only where the ids do not."""
-        joins = [self._join_on(field, genes) for field in FIELDS]
-        most = max(map(len, joins))
+    def _match_fields(self, genes: list[GafGene]) -> list[Matches]:
+        """Match on each field. The FASTA headers' symbols are used only where the ids fail."""
+        by_field = [self._match_field(field, genes) for field in FIELDS]
+        most = max(map(len, by_field))
         if most < MIN_SHARE_IN_COMMON * min(len(genes), len(self._index)):
-            self._symbols = True
-            if len(by_symbol := self._join_on(SYMBOL, genes)) > 2 * most or not most:
-                joins[SYMBOL] = by_symbol
+            self._use_header_symbols = True
+            if len(by_symbol := self._match_field(SYMBOL, genes)) > 2 * most or not most:
+                by_field[SYMBOL] = by_symbol
             else:
-                self._symbols = False
-        return [_without_others_proteins(join, joins[:SYNONYMS]) for join in joins]
+                self._use_header_symbols = False
+        return [_without_taken_proteins(matches, by_field[:SYNONYMS]) for matches in by_field]
 
-    def _join_on(self, field: int, genes: list[GafGene]) -> Join:
-        """Synonyms are often shared, so a later one counts only if nothing else has its protein."""
+    def _match_field(self, field: int, genes: list[GafGene]) -> Matches:
+        """Match on the first name in a field, or else on a later one.
+
+        Genes often share synonyms, so a later name counts only if no other gene claims its protein.
+        """
         first = {g: m for g in genes if (m := self._match(g, field, g.names(field)[0])).proteins}
         later = {}
         for gene in genes:
             if gene not in first:
-                found = {self._match(gene, field, name).proteins for name in gene.names(field)[1:]}
-                if found := found - {()}:
-                    later[gene] = found
-        rivals = {(g.accession, p) for g, found in later.items() for ps in found for p in ps}
-        claimants = Counter(protein for _, protein in rivals)
-        alone = {
-            gene: Match(proteins, How.SYNONYM)
-            for gene, found in later.items()
-            for proteins in found
-            if len(found) == 1 and all(claimants[protein] == 1 for protein in proteins)
+                candidates = {
+                    self._match(gene, field, name).proteins for name in gene.names(field)[1:]
+                }
+                if candidates := candidates - {()}:
+                    later[gene] = candidates
+        claims = {
+            (g.accession, p)
+            for g, candidates in later.items()
+            for proteins in candidates
+            for p in proteins
         }
-        return without_displaced(first | alone)
+        claimants = Counter(protein for _, protein in claims)
+        unrivalled = {
+            gene: Match(proteins, MatchKind.SYNONYM)
+            for gene, candidates in later.items()
+            for proteins in candidates
+            if len(candidates) == 1 and all(claimants[protein] == 1 for protein in proteins)
+        }
+        return without_displaced(first | unrivalled)
 
     def _match(self, gene: GafGene, field: int, name: str) -> Match:
-        match = self._index.fitting(name, symbols=self._symbols and field == SYMBOL)
+        match = self._index.match(name, symbols=self._use_header_symbols and field == SYMBOL)
         if match.proteins and gene.taxon and not gene.is_unique(field):
-            match = Match(self._of_species(name, match, gene.taxon), match.how)
+            match = Match(self._of_species(name, match, gene.taxon), match.kind)
         return match if self._index.is_clear(match) else NO_MATCH
 
     def _of_species(self, name: str, match: Match, taxon: int) -> tuple[int, ...]:
+        """Return the matched proteins that may be of the gene's species."""
         taxa = self._taxa
-        if match.how is not How.SYMBOL or len(match.proteins) == 1:
+        if match.kind is not MatchKind.SYMBOL or len(match.proteins) == 1:
             return tuple(p for p in match.proteins if taxa.agree(taxon, taxa.by_protein[p]))
-        if name not in self._by_species:  # a symbol may be that of a thousand species
+        if name not in self._by_species:  # A thousand species may share a symbol.
             self._by_species[name] = defaultdict(list)
             for protein in match.proteins:
                 species = taxa.by_protein[protein] and taxa.species_of(taxa.by_protein[protein])
                 self._by_species[name][species].append(protein)
-        found = self._by_species[name]
-        return tuple(found.get(taxa.species_of(taxon)) or found.get(UNKNOWN, ()))
+        by_species = self._by_species[name]
+        return tuple(by_species.get(taxa.species_of(taxon)) or by_species.get(UNKNOWN, ()))
 
-    def _named(self, gene: GafGene, field: int, match: Match, is_main: bool) -> tuple[str, Match]:
-        """For the account. A synonym is in doubt unless it is how the file gives its ids."""
+    def _for_log(self, gene: GafGene, field: int, match: Match, is_main: bool) -> tuple[str, Match]:
+        """Return the name and the kind of match to log.
+
+        A synonym is doubtful, unless it is a serial number or the file's usual way to give ids.
+        """
         name, *later = gene.names(field)
-        if match.how is How.SYNONYM:
+        if match.kind is MatchKind.SYNONYM:
             name = next(n for n in later if self._match(gene, field, n).proteins)
         if field == SYNONYMS and _SERIAL_NUMBER.search(name):
-            return name, match._replace(how=How.ID)
-        if match.how is How.SYNONYM or (field == SYNONYMS and not is_main):
-            return gene.symbol, match._replace(how=How.SYNONYM)
+            return name, match._replace(kind=MatchKind.ID)
+        if match.kind is MatchKind.SYNONYM or (field == SYNONYMS and not is_main):
+            return gene.symbol, match._replace(kind=MatchKind.SYNONYM)
         return name, match
 
     def _log_left_out(self, genes: list[GafGene], field: int, joined: int) -> list[str]:
-        """Returns the names that fit several proteins."""
+        """Log why each gene has no protein, and return the names that match several."""
         foreign, ambiguous = [], []
         for gene in genes:
-            symbols = self._symbols and field == SYMBOL
-            match = self._index.fitting(name := gene.names(field)[0], symbols=symbols)
-            if words := self._of_another_taxon(gene, joined):
-                foreign.append(words)
+            symbols = self._use_header_symbols and field == SYMBOL
+            match = self._index.match(name := gene.names(field)[0], symbols=symbols)
+            if example := self._of_another_taxon(gene, joined):
+                foreign.append(example)
             elif not match.proteins:
                 log_unknown(self._file, gene.symbol, self._log)
             elif not self._index.is_clear(match):
@@ -184,21 +206,21 @@ class GeneMatcher:
         return ambiguous
 
     def _of_another_taxon(self, gene: GafGene, joined: int) -> str:
-        """Words for the log, if only its taxon kept the gene from a protein."""
+        """Return an example for the log, if only its taxon kept the gene from a protein."""
         taxa = self._taxa
         for field in FIELDS:
             for name in gene.names(field):
-                symbols = field == SYMBOL and (self._symbols or not joined)
-                proteins = self._index.fitting(name, symbols=symbols).proteins
+                symbols = field == SYMBOL and (self._use_header_symbols or not joined)
+                proteins = self._index.match(name, symbols=symbols).proteins
                 if proteins and not any(
                     taxa.agree(gene.taxon, taxa.by_protein[p]) for p in proteins
                 ):
-                    theirs = taxa.by_protein[proteins[0]]
-                    return f"{name} is of {gene.taxon} here and of {theirs} among the proteins"
+                    other = taxa.by_protein[proteins[0]]
+                    return f"{name} is of {gene.taxon} here and of {other} among the proteins"
         return ""
 
-    def _warn_of_mixed_species(self, by_name: Join) -> None:
-        """Nothing but the name says that these proteins are of the gene's species."""
+    def _warn_of_mixed_species(self, by_name: Matches) -> None:
+        """Warn if proteins of unknown taxon are matched by name to genes of several species."""
         unsure = [
             g for g, m in by_name.items() if g.taxon and not self._earlier_taxa[m.proteins[0]]
         ]
@@ -217,23 +239,23 @@ def _mapped(gene: GafGene, context: Context) -> Match | None:
     return context.index.mapped(gene.accession) or context.index.mapped(gene.symbol)
 
 
-def _reached(join: Join) -> set[int]:
-    return {protein for match in join.values() for protein in match.proteins}
+def _reached(matches: Matches) -> set[int]:
+    return {protein for match in matches.values() for protein in match.proteins}
 
 
-def _without_others_proteins(join: Join, rivals: list[Join]) -> Join:
-    """A loose match gives way to another gene's own accession or symbol."""
-    loose = {p for match in join.values() if match.how.is_loose for p in match.proteins}
+def _without_taken_proteins(matches: Matches, rivals: list[Matches]) -> Matches:
+    """Drop each loose match whose protein has another gene's accession or symbol."""
+    loose = {p for match in matches.values() if match.kind.is_loose for p in match.proteins}
     if not loose:
-        return join
+        return matches
     owners = defaultdict(set)
     for gene, match in (pair for rival in rivals for pair in rival.items()):
-        if not match.how.is_loose:
+        if not match.kind.is_loose:
             for protein in loose.intersection(match.proteins):
                 owners[protein].add(gene.accession)
     return {
         gene: match
-        for gene, match in join.items()
-        if not match.how.is_loose
+        for gene, match in matches.items()
+        if not match.kind.is_loose
         or all(p not in owners or gene.accession in owners[p] for p in match.proteins)
     }

@@ -1,4 +1,7 @@
-"""NCBI's gene2go: tax_id, GeneID, GO_ID, Evidence, Qualifier, GO_term, PubMed and Category."""
+"""This module reads NCBI's gene2go.
+
+Its columns are tax_id, GeneID, GO_ID, Evidence, Qualifier, GO_term, PubMed and Category.
+"""
 
 from functools import cache
 
@@ -23,7 +26,10 @@ def recognises(opened: AnnotationFile, context: Context) -> bool:
 def read(opened: AnnotationFile, context: Context) -> Annotations:
     taxon = cache(lambda cell: parse_taxon(cell) or UNKNOWN)
     rows = (row.cells for row in opened.rows(_fits, NEEDS, context.log))
-    parsed = (GeneRow(c[GENE], c[TERM], c[EVIDENCE], c[QUALIFIER], taxon(c[TAXON])) for c in rows)
+    parsed = (
+        GeneRow(cells[GENE], cells[TERM], cells[EVIDENCE], cells[QUALIFIER], taxon(cells[TAXON]))
+        for cells in rows
+    )
     return read_known_genes(opened.file, parsed, context)
 
 

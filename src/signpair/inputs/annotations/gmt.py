@@ -1,4 +1,4 @@
-"""Gene sets in GMT: a set's name, a description and its members on each row."""
+"""This module reads GMT, which has a gene set's name, description and members on each row."""
 
 import re
 from collections import defaultdict
@@ -15,17 +15,17 @@ NAME, DESCRIPTION, MEMBERS = 0, 1, 2
 
 
 def recognises(opened: AnnotationFile, context: Context) -> bool:
-    """It has no mark of its own, but no other table spreads a row's proteins over its columns."""
+    """GMT has no signature, but no other table spreads a row's proteins over its columns."""
     index, rows = context.index, [row for row in opened.table.sample if len(row.cells) > MEMBERS]
     names = {row.cells[NAME] for row in rows}
     if 2 * len(names) <= len(rows) or 2 * sum(map(index.knows, names)) >= len(names):
         return False
-    found = [_members(row, index) for row in rows]
-    sets = [row for row, members in zip(rows, found, strict=True) if members]
-    most = max(len(set(members.values())) for members in found)
+    members_by_row = [_members(row, index) for row in rows]
+    sets = [row for row, members in zip(rows, members_by_row, strict=True) if members]
+    most = max(len(set(members.values())) for members in members_by_row)
     if most > 2:
-        return len(sets) > 1 or len(rows) == 1  # a lone row may be the header of a matrix
-    columns = {column for members in found for column in members}
+        return len(sets) > 1 or len(rows) == 1  # A lone row may be the header of a matrix.
+    columns = {column for members in members_by_row for column in members}
     cells = {cell for row in sets for cell in row.cells[MEMBERS:]}
     are_alike = set(map(_shape, cells)) == {_shape(cell) for cell in cells if index.knows(cell)}
     is_ragged = len({len(row.cells) for row in sets}) > 1
@@ -37,7 +37,7 @@ def recognises(opened: AnnotationFile, context: Context) -> bool:
 
 def read(opened: AnnotationFile, context: Context) -> Annotations:
     file, index, log = opened.file, context.index, context.log
-    table = read_table(file, index.knows)  # with quoting, since any line could pass for a set
+    table = read_table(file, index.knows)  # Quotes count here: any line could pass for a set.
     rows = list(table.rows)
     warn_of_comments(table, index.knows, log)
     first = DESCRIPTION if _lacks_descriptions(rows, index) else MEMBERS
@@ -60,23 +60,27 @@ def read(opened: AnnotationFile, context: Context) -> Annotations:
 
 
 def _members(row: Row, index: GeneIndex) -> dict[int, tuple[int, ...]]:
-    """The proteins in each column that has any."""
+    """Return the proteins in each column of the row that has any."""
     cells = enumerate(row.cells[MEMBERS:], MEMBERS)
-    return {column: found for column, cell in cells if (found := index.fitting(cell).proteins)}
+    return {column: proteins for column, cell in cells if (proteins := index.match(cell).proteins)}
 
 
 def _shape(cell: str) -> str:
+    """Reduce an id to its pattern of letters and digits: YAL001C becomes A9A."""
     return re.sub(r"\d+", "9", re.sub("[A-Za-z]+", "A", cell))
 
 
 def _lacks_descriptions(rows: Sequence[Row], index: GeneIndex) -> bool:
-    """Whether column 2 holds proteins about as often as column 3."""
+    """Return True if column 2 holds proteins about as often as column 3."""
     second, third = (sum(index.knows(row.get(c)) for row in rows) for c in (DESCRIPTION, MEMBERS))
     return 2 * second > third
 
 
 def _label_and_name(cells: list[str], context: Context) -> tuple[str, str]:
-    """A name may hold the GO id, as in "translation (GO:0006412)". A description may be a link."""
+    """Return a set's label and its readable name.
+
+    The set's name may hold a GO id, as in "translation (GO:0006412)". A description may be a link.
+    """
     name, description = cells[NAME], "".join(cells[DESCRIPTION:])
     if context.ontology and GO_ID.fullmatch(description):
         return canonical(description), name

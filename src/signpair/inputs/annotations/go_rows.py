@@ -31,7 +31,7 @@ class GoAnnotations(Generic[Gene]):
             if annotated := {protein for gene in genes for protein in proteins[gene]}:
                 members[term] = annotated
         listed = set[int]().union(*proteins_of.values())
-        return Annotations(members, listed=listed, heeded={EVIDENCE})
+        return Annotations(members, listed=listed, keys_used={EVIDENCE})
 
 
 def collect_go_rows(

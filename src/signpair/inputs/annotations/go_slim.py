@@ -1,4 +1,7 @@
-"""SGD's go_slim_mapping.tab: ORF, gene, SGD id, aspect, the term's name and id, feature type."""
+"""This module reads SGD's go_slim_mapping.tab.
+
+Its columns are the ORF, gene, SGD id, aspect, term name, term id and feature type.
+"""
 
 from dataclasses import replace
 
@@ -17,7 +20,7 @@ def recognises(opened: AnnotationFile, context: Context) -> bool:
 
 
 def read(opened: AnnotationFile, context: Context) -> Annotations:
-    """Any of the first three columns may have the ids, so all but the names is as in any table."""
+    """Take the terms' names, and read the rest as any table: the ids may be in column 1, 2 or 3."""
     names = {row.cells[TERM]: row.cells[NAME] for row in opened.table.rows if _fits(row)}
     return replace(any_table.read(opened, context), names=names)
 

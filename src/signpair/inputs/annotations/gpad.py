@@ -1,4 +1,4 @@
-"""GO's Gene Product Association Data, 1.1 to 2.0.
+"""This module reads GO's Gene Product Association Data, from GPAD 1.1 to 2.0.
 
 Version 1 starts a row with the database, the id and the qualifiers. Version 2 starts it with
 database:id, NOT or nothing, and a relation.

@@ -1,4 +1,4 @@
-"""InterProScan's TSV: a row for each match of a signature, without a header."""
+"""This module reads InterProScan's TSV, which has a row for each match and no header."""
 
 import re
 from dataclasses import replace
@@ -36,7 +36,10 @@ def _fits(row: Row) -> bool:
 
 
 def _label_column(table: ProteinTable, context: Context) -> int:
-    """The one that has the listed categories; else GO, which is there only with --goterms."""
+    """Choose the column that has the listed categories, or else GO, or else InterPro.
+
+    The file has GO terms only if InterProScan ran with --goterms.
+    """
     for column in (SIGNATURE, INTERPRO):
         if not context.categories.isdisjoint(table.column(column)):
             return column

@@ -1,4 +1,7 @@
-"""Downloads that resume, appear whole, and are kept under their checksums."""
+"""This module downloads files.
+
+They can resume, appear only when whole, and are kept by checksum.
+"""
 
 import fcntl
 import gzip
@@ -30,7 +33,8 @@ from signpair.inputs.text.file import DEFAULT_MAX_UNPACKED_BYTES, InputFile
 from signpair.inputs.text.lines import is_web_page
 from signpair.inputs.text.unpacking import HEAD_BYTES
 
-PAUSES = (1, 5)  # seconds before each further try; one that gets further starts them afresh
+# These are the seconds before each retry. A try that gets further starts them afresh.
+PAUSES = (1, 5)
 GZIP_MAGIC = b"\x1f\x8b"
 _ADVICE = "Check the address, or download the file yourself and give its path."
 
@@ -38,24 +42,24 @@ _ADVICE = "Check the address, or download the file yourself and give its path."
 def download(
     url: str, sha256: str | None, folder: Path, name: str, limit: int = DEFAULT_MAX_UNPACKED_BYTES
 ) -> Path:
-    """The file, whose name is its checksum. Without `sha256`, the first download is kept.
+    """Return the file, whose name is its checksum. Without `sha256`, the first download is kept.
 
-    `limit` is the most bytes that a file may have which was packed on the way.
+    If the server has compressed the file, it may unpack to at most `limit` bytes.
     """
-    note = folder / f"{digest(url)}.sha256"
-    while not (path := _kept(folder, sha256 or _text_of(note))):
+    checksum_file = folder / f"{digest(url)}.sha256"
+    while not (path := _kept(folder, sha256 or _text_of(checksum_file))):
         folder.mkdir(parents=True, exist_ok=True)
-        with _locked(note.with_suffix(".partial"), name) as partial:
-            if partial is None or _kept(folder, sha256 or _text_of(note)):
-                continue  # another job had it
+        with _locked(checksum_file.with_suffix(".partial"), name) as partial:
+            if partial is None or _kept(folder, sha256 or _text_of(checksum_file)):
+                continue  # Another job has downloaded it.
             gzipped = _fetch(url, partial, name)
-            _version_file(partial).unlink(missing_ok=True)  # from here on, a fault starts afresh
+            _version_file(partial).unlink(missing_ok=True)  # After this, a failure cannot resume.
             with _as_stored(InputFile(partial, name, limit), gzipped, url, sha256) as whole:
-                found = _checked(whole, sha256, name)
+                checksum = _checked(whole, sha256, name)
                 if not sha256:
-                    write_text(note, found)
-                return whole.replace(folder / found)
-    with suppress(OSError):  # version 0.1 kept downloads that only their owner could read
+                    write_text(checksum_file, checksum)
+                return whole.replace(folder / checksum)
+    with suppress(OSError):  # Version 0.1 kept downloads that only their owner could read.
         if (mode := path.stat().st_mode) & 0o777 == 0o600:
             path.chmod(mode | folder.stat().st_mode & 0o044)
     return path
@@ -69,20 +73,21 @@ def _text_of(file: Path) -> str:
 
 
 def _kept(folder: Path, sha256: str) -> Path | None:
+    """Return the kept file with this checksum, if it is there and undamaged."""
     path = folder / sha256
     return path if path.is_file() and file_sha256(path) == sha256 else None
 
 
 def _version_file(partial: Path) -> Path:
-    """What the server called the file when the download began. Without it, none can resume."""
+    """Return the file that records the server's version of a download, which resuming needs."""
     return partial.with_suffix(".version")
 
 
 @contextmanager
 def _locked(partial: Path, name: str) -> Iterator[Path | None]:
-    """The partial file to write alone, or None if its last holder has moved it meanwhile."""
+    """Lock the partial file and yield it, or yield None if another job has moved it meanwhile."""
     with partial.open("ab") as stream:
-        if not _lock(stream, name):  # then share nothing, at the cost of resuming in a later run
+        if not _lock(stream, name):  # Use a private file, which a later run cannot resume.
             partial.unlink(missing_ok=True)
             with TemporaryDirectory(dir=partial.parent) as folder:
                 (private := Path(folder) / partial.name).touch()
@@ -99,7 +104,7 @@ def _locked(partial: Path, name: str) -> Iterator[Path | None]:
 
 
 def _lock(stream: BinaryIO, name: str) -> bool:
-    """False where the file system has no locks."""
+    """Wait for the lock on a file. Return False if the file system has no locks."""
     try:
         fcntl.flock(stream, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except BlockingIOError:
@@ -118,7 +123,7 @@ def _is_at(stream: BinaryIO, path: Path) -> bool:
 
 
 def _fetch(url: str, partial: Path, name: str) -> bool:
-    """Whether the server says that it has sent gzip."""
+    """Download with retries, and return True if the server says that it has sent gzip."""
     pauses, furthest = iter(PAUSES), partial.stat().st_size
     while True:
         try:
@@ -138,6 +143,7 @@ def _fetch(url: str, partial: Path, name: str) -> bool:
 
 
 def _continue(url: str, partial: Path, name: str) -> bool:
+    """Make one try, from where the partial file ends. Return True if the server sent gzip."""
     version = _text_of(_version_file(partial))
     # The last byte is asked for again, since a server refuses a range that starts at the end.
     offset = max(partial.stat().st_size - 1, 0) if version else 0
@@ -156,7 +162,7 @@ def _continue(url: str, partial: Path, name: str) -> bool:
 
 @contextmanager
 def _as_stored(sent: InputFile, gzipped: bool, url: str, sha256: str | None) -> Iterator[Path]:
-    """Without the packing that a server added on the way, which checksums do not cover."""
+    """Yield the file without any compression that the server added. Checksums ignore that."""
     unpacked = sent.path.with_suffix(".unpacked")
     try:
         if added := gzipped and _was_packed_on_the_way(sent.path, url, sha256):
@@ -184,22 +190,22 @@ def _was_packed_on_the_way(file: Path, url: str, sha256: str | None) -> bool:
 
 
 def _checked(partial: Path, sha256: str | None, name: str) -> str:
-    """The checksum of a download that is fit to keep."""
-    found = file_sha256(partial)
+    """Return the checksum of a download, or raise an error if it is not fit to keep."""
+    checksum = file_sha256(partial)
     with partial.open("rb") as stream:
         head = stream.read(HEAD_BYTES)
-    if sha256 and found != sha256:
-        fault = f"has the checksum {found}, not {sha256}"
+    if sha256 and checksum != sha256:
+        fault = f"has the checksum {checksum}, not {sha256}"
         advice = "If the file has changed at its source and you trust it, update sha256."
-    elif not sha256 and (not head or is_web_page(head)):  # an outage must not be kept for good
+    elif not sha256 and (not head or is_web_page(head)):  # An error page must not be kept.
         fault, advice = "is a web page, not the data" if head else "is empty", _ADVICE
     else:
-        return found
+        return checksum
     raise InputError(f"{name}: the download {fault}. {advice}")
 
 
 def _progress(transfer: Transfer, name: str) -> "tqdm[Never]":
-    """A line, and on a terminal a bar."""
+    """Announce the download, and return a progress bar that shows only on a terminal."""
     size = f" ({tqdm.format_sizeof(transfer.size, 'B')})" if transfer.size else ""
     _tell(f"{'Resuming' if transfer.start else 'Downloading'} {name}{size}")
     return tqdm(
@@ -214,5 +220,5 @@ def _progress(transfer: Transfer, name: str) -> "tqdm[Never]":
 
 
 def _tell(message: str) -> None:
-    """A job's own standard error goes to its log."""
+    """Print to the terminal, since a job's `sys.stderr` goes to its log."""
     print(message, file=sys.__stderr__, flush=True)

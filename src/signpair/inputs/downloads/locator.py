@@ -1,4 +1,4 @@
-"""From a path or `{url, sha256}` in the config to a file on disk."""
+"""This module turns a path or `{url, sha256}` in the config into a file on disk."""
 
 import os
 import re
@@ -15,9 +15,11 @@ from signpair.settings import Download, File, local_paths
 
 @dataclass(frozen=True)
 class Locator:
-    downloads: Path  # where they are kept, each under its checksum
+    """Calling a locator returns the `InputFile` for a file in the config, downloaded if need be."""
+
+    downloads: Path  # This folder keeps each download under its checksum.
     max_unpacked_bytes: int = DEFAULT_MAX_UNPACKED_BYTES
-    names: Mapping[str, str] = field(default_factory=dict)  # for paths that the user never saw
+    names: Mapping[str, str] = field(default_factory=dict)  # Temporary files get these names.
     log: InputLog | None = None
 
     def __call__(self, file: File) -> InputFile:
@@ -27,11 +29,12 @@ class Locator:
         return InputFile(_existing(file), self.names.get(file, file), self.max_unpacked_bytes)
 
     def logging_to(self, log: InputLog) -> "Locator":
-        """One that records each download's checksum, so that the user can pin it."""
+        """Return a locator that logs each download's checksum, so that the user can pin it."""
         return replace(self, log=log)
 
     def _download(self, file: Download, name: str) -> Path:
-        from signpair.inputs.downloads.download import download  # slow to import, and seldom needed
+        # The module is slow to import, and seldom needed.
+        from signpair.inputs.downloads.download import download
 
         sha256 = file.sha256 and file.sha256.lower()
         if sha256 and not re.fullmatch("[0-9a-f]{64}", sha256):
@@ -47,13 +50,13 @@ def _existing(name: str) -> Path:
     if re.match(r"(https?|ftp)://", name):
         raise InputError(f"{name} is an address. Write it as {{url: ...}}.")
     (path,) = local_paths(name)
-    if not os.path.exists(path):  # noqa: PTH110 (Path's own raises on a locked folder)
+    if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises in a locked folder.)
         raise InputError(f"{name}: no such file. {_where_to_look(path)}")
     return path
 
 
 def shareable_url(url: str) -> str:
-    """Without the parts that may hold a password or a token, since results get passed on.
+    """Remove the parts that may hold a password or a token, since results get passed on.
 
     >>> shareable_url("https://me:secret@example.org/a.fasta?token=1")
     'https://example.org/a.fasta'

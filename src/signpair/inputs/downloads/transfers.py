@@ -1,4 +1,4 @@
-"""A remote file's bytes from an offset on, provided that it has not changed: HTTP and FTP."""
+"""This module streams a remote file over HTTP or FTP, from an offset if it has not changed."""
 
 import ftplib
 import re
@@ -14,17 +14,17 @@ from urllib.parse import unquote, urlsplit
 import requests
 import urllib3
 
-TIMEOUT = 60  # seconds of silence
+TIMEOUT = 60  # A server may be silent for so many seconds.
 CHUNK_BYTES = 2**16
 NETWORK_ERRORS = (OSError, EOFError, ValueError, ftplib.Error, urllib3.exceptions.HTTPError)
 
 
 class Transfer(NamedTuple):
-    start: int  # the offset asked for, or 0 if the file has changed or the server cannot resume
-    size: int | None  # of the whole file
-    version: str  # changes with the file; empty if the server does not say
+    start: int  # This is 0 if the file has changed or the server cannot resume.
+    size: int | None  # This is the size of the whole file.
+    version: str  # It changes with the file, and is empty if the server does not say.
     chunks: Iterator[bytes]
-    gzipped: bool = False  # by the server's word, which some also give of a stored .gz file
+    gzipped: bool = False  # Some servers also say this of a stored .gz file.
 
 
 def open_transfer(url: str, offset: int, version: str) -> AbstractContextManager[Transfer]:
@@ -35,7 +35,7 @@ def open_transfer(url: str, offset: int, version: str) -> AbstractContextManager
 
 
 def is_final(error: Exception) -> bool:
-    """Whether trying again would be in vain."""
+    """Return True if trying again would not help."""
     if isinstance(error, requests.HTTPError) and error.response is not None:
         status = error.response.status_code
         return status < 500 and status not in (408, 429)
@@ -43,7 +43,7 @@ def is_final(error: Exception) -> bool:
 
 
 def describe(error: Exception, url: str) -> str:
-    """Without the address's query, which may hold a token."""
+    """Describe an error without the address's query, which may hold a token."""
     if isinstance(error, requests.HTTPError) and error.response is not None:
         return f"{error.response.status_code} {error.response.reason}"
     return (str(error) or "the connection was closed").replace(f"?{urlsplit(url).query}", "")
@@ -66,7 +66,7 @@ def _http(url: str, offset: int, version: str) -> Iterator[Transfer]:
 
 
 def _get(url: str, headers: dict[str, str]) -> requests.Response:
-    """Offsets and checksums refer to the file as it is stored, so no packing is asked for."""
+    """Request the file uncompressed, since offsets and checksums refer to it as it is stored."""
     headers = {"Accept-Encoding": "identity", **headers}
     return requests.get(url, headers=headers, stream=True, timeout=TIMEOUT)
 
@@ -80,7 +80,11 @@ def _gzipped(reply: requests.Response) -> bool:
 
 
 def _version(reply: requests.Response) -> str:
-    """A weak ETag does not promise the same bytes, nor does the date of what is packed anew."""
+    """Return a tag that changes whenever the bytes do, or empty text.
+
+    A weak ETag does not promise the same bytes, and nor does the date of a file that is compressed
+    anew for each request.
+    """
     if (tag := reply.headers.get("ETag", "")) and not tag.startswith("W/"):
         return tag
     return "" if _gzipped(reply) else reply.headers.get("Last-Modified", "")
@@ -94,7 +98,7 @@ def _ftp(url: str, offset: int, version: str) -> Iterator[Transfer]:
         ftp.connect(address.hostname or "", address.port or ftplib.FTP_PORT)
         ftp.login(unquote(address.username or ""), unquote(address.password or ""))
         ftp.voidcmd("TYPE I")
-        with suppress(ftplib.error_perm):  # a server may lack any of these commands
+        with suppress(ftplib.error_perm):  # A server may lack any of these commands.
             size = ftp.size(path)
             ftp.sendcmd("REST 0")
             current = f"{size} {ftp.voidcmd(f'MDTM {path}')}"
@@ -106,8 +110,8 @@ def _ftp(url: str, offset: int, version: str) -> Iterator[Transfer]:
 
 @contextmanager
 def _whole(url: str) -> Iterator[Transfer]:
-    """Pooch knows further kinds of address, such as doi:, and cannot resume them."""
-    from pooch.downloaders import choose_downloader  # slow to import, and seldom needed
+    """Let Pooch download other kinds of address, such as doi:. These cannot resume."""
+    from pooch.downloaders import choose_downloader  # It is slow to import, and seldom needed.
 
     with TemporaryDirectory() as folder:
         choose_downloader(url)(url, str(file := Path(folder) / "download"), None)

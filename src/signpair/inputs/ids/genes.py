@@ -1,4 +1,4 @@
-"""From the name of a gene or transcript to its proteins: by suffixes, headers and `id_map`."""
+"""This module finds the proteins of a gene or transcript, by suffixes, headers and `id_map`."""
 
 import re
 from collections.abc import Hashable, Sequence
@@ -7,14 +7,14 @@ from functools import cached_property
 from signpair.data.headers import gene_name, other_ids
 from signpair.inputs.ids.index import (
     NO_MATCH,
-    How,
     IdIndex,
     Match,
+    MatchKind,
     Positions,
     fields_of,
-    narrowed,
+    half_width,
     positions_by_name,
-    surest,
+    surest_match,
     unprefixed,
     unversioned,
 )
@@ -31,15 +31,15 @@ _GENE_ID = re.compile(r"ENS[A-Z]*[GT]\d{6,}(?:\.\d+)?|FBgn\d+|WBGene\d+")
 
 
 class GeneIndex(IdIndex):
-    """A gene's name fits all its isoforms.
+    """This index also knows the names of genes, each of which matches all the gene's isoforms.
 
     >>> index = GeneIndex(["g1.t1", "g1.t2", "ENSP1.4"], ["", "", "pep gene:ENSG7.2"])
-    >>> index.fitting("g1").proteins, index.fitting("ENSG7").proteins
+    >>> index.match("g1").proteins, index.match("ENSG7").proteins
     ((0, 1), (2,))
     """
 
-    remedy = "Use files with the same kind of id, or pair the ids in an `id_map`"
-    verdict = "In an `id_map`, pair each with its protein, or with - if it has none"
+    advice_if_unmatched = "Use files with the same kind of id, or pair the ids in an `id_map`"
+    advice_if_doubtful = "In an `id_map`, pair each with its protein, or with - if it has none"
 
     def __init__(
         self, ids: Sequence[str], descriptions: Sequence[str], origins: Sequence[Hashable] = ()
@@ -54,30 +54,34 @@ class GeneIndex(IdIndex):
         self._map, self._map_keys = id_map, IdIndex(list(id_map))
 
     def mapped(self, name: str) -> Match | None:
-        """What `id_map` says, which may be that the name has no protein."""
+        """Return what `id_map` says of a name, which may be that it has no protein."""
         if not self._map or (name in self._exact and not self._map.get(name)):
             return None
-        key = self._map_keys.fitting(name)
-        if len(key.proteins) != 1 or key.how is How.CASE:
+        key = self._map_keys.match(name)
+        if len(key.proteins) != 1 or key.kind is MatchKind.CASE:
             return None
-        return Match(self._map[self._map_keys.ids[key.proteins[0]]], How.MAPPED)
+        return Match(self._map[self._map_keys.ids[key.proteins[0]]], MatchKind.MAPPED)
 
-    def fitting(self, name: str, *, symbols: bool = True) -> Match:
+    def match(self, name: str, *, symbols: bool = True) -> Match:
         if name not in self._exact:
-            name = whole_number(narrowed(name))
+            name = whole_number(half_width(name))
         if mapped := self.mapped(name):
             return mapped
-        if (best := super().fitting(name)).how is How.ID:
+        if (best := super().match(name)).kind is MatchKind.ID:
             return best
-        if (of_gene := self._of_gene(name)).how <= best.how:
+        if (of_gene := self._of_gene(name)).kind <= best.kind:
             best = of_gene
-        if symbols and best.how > How.SYMBOL and (named := self._of_symbol(name)).how < best.how:
+        if (
+            symbols
+            and best.kind > MatchKind.SYMBOL
+            and (named := self._of_symbol(name)).kind < best.kind
+        ):
             return named
         return best
 
     def is_clear(self, match: Match) -> bool:
-        """Several proteins must be of one gene, in one species."""
-        if len(match.proteins) < 2 or match.how is How.MAPPED:
+        """Several proteins are an unambiguous match only if they share a gene and a species."""
+        if len(match.proteins) < 2 or match.kind is MatchKind.MAPPED:
             return bool(match.proteins)
         first, *others = match.proteins
         shared = self._gene_of(first)
@@ -89,16 +93,21 @@ class GeneIndex(IdIndex):
 
     def _of_gene(self, name: str) -> Match:
         for spelling in (name, unprefixed(name)):
-            if found := self._by_gene.get(spelling.casefold()):
-                ways = {p: How.GENE if spelling in self._other_ids(p) else How.CASE for p in found}
-                return surest(ways)
+            if proteins := self._by_gene.get(spelling.casefold()):
+                kinds = {
+                    p: MatchKind.GENE if spelling in self._other_ids(p) else MatchKind.CASE
+                    for p in proteins
+                }
+                return surest_match(kinds)
         return NO_MATCH
 
     def _of_symbol(self, name: str) -> Match:
-        """Kept, since a symbol may be that of a protein in each of a thousand species."""
-        if name not in self._symbol_matches and (found := self._by_symbol.get(name.casefold())):
-            ways = {p: How.SYMBOL if name == self._symbol(p) else How.CASE for p in found}
-            self._symbol_matches[name] = surest(ways)
+        """Match a gene symbol. The result is cached, since a thousand species may share it."""
+        if name not in self._symbol_matches and (proteins := self._by_symbol.get(name.casefold())):
+            kinds = {
+                p: MatchKind.SYMBOL if name == self._symbol(p) else MatchKind.CASE for p in proteins
+            }
+            self._symbol_matches[name] = surest_match(kinds)
         return self._symbol_matches.get(name, NO_MATCH)
 
     @cached_property
@@ -118,25 +127,28 @@ class GeneIndex(IdIndex):
         return names.union(map(unversioned, names), *map(stems, fields))
 
     def _gene_of(self, protein: int) -> set[str]:
-        """Paralogues may share a symbol, so it marks a gene only in a header without other ids."""
+        """Return the names of a protein's gene.
+
+        Paralogues may share a symbol, so a symbol counts only in a header without other ids.
+        """
         symbol = "" if other_ids(self._descriptions[protein]) else self._symbol(protein)
         return self._other_ids(protein) | ({symbol} - {""})
 
 
 def whole_number(name: str) -> str:
-    """pandas writes the GeneID 71 as 71.0 in a column that has gaps."""
+    """Undo pandas' habit of writing the GeneID 71 as 71.0 in a column that has gaps."""
     return bare if (bare := name.removesuffix(".0")).isdecimal() else name
 
 
 def stems(name: str) -> list[str]:
-    """The ids of the transcript and the gene from which a program has made this one.
+    """Return the ids of the transcript and the gene from which a program has made this id.
 
     >>> stems("TRINITY_DN5_c0_g1_i2.p1"), stems("AT1G01010.2"), stems("contig_7_1")
     (['TRINITY_DN5_c0_g1_i2', 'TRINITY_DN5_c0_g1'], ['AT1G01010'], [])
     """
     if name.startswith("evm.model."):  # EVidenceModeler
         return [name.replace("model", "TU", 1)]
-    found: list[str] = []
-    while (suffix := _SUFFIX.search(name, 1)) and len(found) < 3:
-        found.append(name := name[: suffix.start()])
-    return found if (bare := unversioned(name)) == name else [*found, bare]
+    shorter: list[str] = []
+    while (suffix := _SUFFIX.search(name, 1)) and len(shorter) < 3:
+        shorter.append(name := name[: suffix.start()])
+    return shorter if (bare := unversioned(name)) == name else [*shorter, bare]

@@ -1,13 +1,14 @@
-"""The user's own pairs of an id in the annotations and an id of the sequences."""
+"""An `id_map` is the user's table that pairs the annotations' ids with the sequences' ids."""
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
+from itertools import chain
 
 from signpair.data.proteins import Proteins
 from signpair.inputs.ids.genes import GeneIndex, whole_number
-from signpair.inputs.ids.index import IdIndex, Positions, narrowed
+from signpair.inputs.ids.index import IdIndex, Positions, half_width
 from signpair.inputs.ids.joining import no_ids_in_common
 from signpair.inputs.log import InputLog
 from signpair.inputs.text.file import InputFile
@@ -32,35 +33,46 @@ def gene_index(
 
 
 def read_id_map(file: InputFile, index: GeneIndex, log: InputLog) -> dict[str, Positions]:
-    """The proteins of each id. Either side may repeat, and the columns may be in either order."""
+    """Return the proteins of each id. Ids may repeat, and the columns may be in either order."""
 
     @cache
     def proteins_in(cell: str) -> Positions:
-        matches = map(index.fitting, _BETWEEN_IDS.split(cell))
+        matches = map(index.match, _BETWEEN_IDS.split(cell))
         return tuple(p for match in matches if index.is_clear(match) for p in match.proteins)
 
     table = read_table(file, index.knows)
     rows = list(table.rows)
     warn_of_comments(table, index.knows, log)
-    width = max(len(row.cells) for row in rows)
-    fitting = [
-        [row for row in rows if proteins_in(row.get(c)) or (c and row.get(c) == NO_PROTEIN)]
-        for c in range(max(width, 2))
-    ]
-    if not any(fitting):
-        names = dict.fromkeys(row.cells[-1] for row in rows)
-        raise no_ids_in_common(file, names, IdIndex(index.ids))
-    first = min(found[0].line for found in fitting if found)  # titles may be of any width
-    _check_pairs(file, [row for row in rows if row.line >= first])
-    own, other = (0, 1) if len(fitting[0]) > 2 * len(fitting[1]) else (1, 0)
+    protein_column, pair_count = _protein_column(file, rows, proteins_in, index)
     id_map: dict[str, set[int]] = defaultdict(set)
     for row in rows:
-        if row.get(own) and row.get(other).casefold() not in MISSING:
-            for name in filter(None, _BETWEEN_IDS.split(row.get(other))):
-                id_map[whole_number(narrowed(name))].update(proteins_in(row.get(own)))
-    log.add(file, "read", f"pairs of ids, with the proteins in column {own + 1}", len(fitting[own]))
-    log.add(file, "skipped", "rows without one of the proteins", len(rows) - len(fitting[own]))
+        proteins, names = row.get(protein_column), row.get(1 - protein_column)
+        if proteins and names.casefold() not in MISSING:
+            for name in filter(None, _BETWEEN_IDS.split(names)):
+                id_map[whole_number(half_width(name))].update(proteins_in(proteins))
+    reason = f"pairs of ids, with the proteins in column {protein_column + 1}"
+    log.add(file, "read", reason, pair_count)
+    log.add(file, "skipped", "rows without one of the proteins", len(rows) - pair_count)
     return {name: tuple(sorted(proteins)) for name, proteins in id_map.items()}
+
+
+def _protein_column(
+    file: InputFile, rows: list[Row], proteins_in: Callable[[str], Positions], index: GeneIndex
+) -> tuple[int, int]:
+    """Return the column that holds the proteins, and the number of rows in which it does."""
+
+    def has_protein(row: Row, column: int) -> bool:
+        return bool(proteins_in(row.get(column))) or (column > 0 and row.get(column) == NO_PROTEIN)
+
+    width = max(2, max(len(row.cells) for row in rows))
+    lines = [[row.line for row in rows if has_protein(row, column)] for column in range(width)]
+    if not any(lines):
+        names = dict.fromkeys(row.cells[-1] for row in rows)
+        raise no_ids_in_common(file, names, IdIndex(index.ids))
+    first_line = min(chain.from_iterable(lines))  # The titles above it may have any width.
+    _check_pairs(file, [row for row in rows if row.line >= first_line])
+    column = 0 if len(lines[0]) > 2 * len(lines[1]) else 1
+    return column, len(lines[column])
 
 
 def _check_pairs(file: InputFile, rows: list[Row]) -> None:

@@ -1,18 +1,18 @@
-"""Joining all the ids of a file to the proteins, and giving an account of it."""
+"""This module matches all the ids of a file to the proteins, and logs how well they match."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import islice
 from typing import TypeVar
 
 from signpair.errors import InputError
-from signpair.inputs.ids.index import How, IdIndex, Match, Positions
+from signpair.inputs.ids.index import IdIndex, Match, MatchKind, Positions
 from signpair.inputs.log import Action, InputLog
 from signpair.inputs.text.file import InputFile
 
 MIN_SHARE_IN_COMMON = 0.5
 MAX_SHARE_AMBIGUOUS = 0.05
-TAKEN = "ids left out, which only resemble a protein that another id fits better"
-_DOUBTFUL = {How.CASE: "in another letter case", How.SYNONYM: "by a synonym"}
+DISPLACED = "ids left out, which only resemble a protein that another id fits better"
+_DOUBTFUL = {MatchKind.CASE: "in another letter case", MatchKind.SYNONYM: "by a synonym"}
 
 Name = TypeVar("Name")
 
@@ -20,10 +20,10 @@ Name = TypeVar("Name")
 def join_ids(
     file: InputFile, names: Iterable[str], index: IdIndex, log: InputLog
 ) -> dict[str, Positions]:
-    """The proteins of each name that has any. The other names are counted in the log."""
+    """Return the proteins of each name that has any. The other names are counted in the log."""
     distinct, matches, ambiguous = dict.fromkeys(names), {}, []
     for name in distinct:
-        if index.is_clear(match := index.fitting(name)):
+        if index.is_clear(match := index.match(name)):
             matches[name] = match
         elif match.proteins:
             ambiguous.append(name)
@@ -31,24 +31,24 @@ def join_ids(
             log_unknown(file, name, log)
     joined = without_displaced(matches)
     displaced = [name for name in matches if name not in joined]
-    log.add(file, "warning", f"{TAKEN}. {index.remedy}", len(displaced), displaced)
+    log.add(file, "warning", f"{DISPLACED}. {index.advice_if_unmatched}", len(displaced), displaced)
     log_joined(file, joined.items(), ambiguous, index, log)
     reached = {protein for match in joined.values() for protein in match.proteins}
-    check_overlap(file, distinct, len(reached), index, log, index.peers(reached))
+    check_overlap(file, distinct, len(reached), index, log, index.count_same_origin(reached))
     return {name: match.proteins for name, match in joined.items()}
 
 
 def without_displaced(matches: dict[Name, Match]) -> dict[Name, Match]:
-    """A loose match gives way to any surer one for the same protein: dl is not Dl."""
-    best = {p: m.how for m in matches.values() if m.how.is_loose for p in m.proteins}
+    """Drop each loose match whose protein has a surer one: the fly's dl is not its Dl."""
+    best = {p: m.kind for m in matches.values() if m.kind.is_loose for p in m.proteins}
     if not best:
         return matches
     for match in matches.values():
-        best |= {p: match.how for p in match.proteins if p in best and match.how < best[p]}
+        best |= {p: match.kind for p in match.proteins if p in best and match.kind < best[p]}
     return {
         name: match
         for name, match in matches.items()
-        if not match.how.is_loose or all(best[p] == match.how for p in match.proteins)
+        if not match.kind.is_loose or all(best[p] == match.kind for p in match.proteins)
     }
 
 
@@ -59,24 +59,30 @@ def log_joined(
     index: IdIndex,
     log: InputLog,
 ) -> None:
-    """A loose way is in doubt unless most ids take it, which makes it the file's convention."""
-    loose: Mapping[How, list[str]] = {how: [] for how in _DOUBTFUL}
-    for name, (proteins, how) in joined:
+    """Log the doubtful and the ambiguous matches.
+
+    A loose kind of match is doubtful unless most ids need it, which makes it the file's convention.
+    """
+    loose: Mapping[MatchKind, list[str]] = {kind: [] for kind in _DOUBTFUL}
+    for name, (proteins, kind) in joined:
         log_spelling(file, name, index.ids[proteins[0]], log)
         if len(proteins) > 1:
             log.add(file, "read", "genes with several proteins", examples=[name])
-        if how in loose:
-            loose[how].append(f"{name} = {index.ids[proteins[0]]}")
-    for how, pairs in loose.items():
+        if kind in loose:
+            loose[kind].append(f"{name} = {index.ids[proteins[0]]}")
+    for kind, pairs in loose.items():
         if 2 * len(pairs) <= len(joined):
-            reason = f"ids joined only {_DOUBTFUL[how]}, perhaps to another gene. {index.verdict}"
+            doubt = f"ids joined only {_DOUBTFUL[kind]}, perhaps to another gene"
+            reason = f"{doubt}. {index.advice_if_doubtful}"
             log.add(file, "warning", reason, len(pairs), pairs)
     many = len(ambiguous) > MAX_SHARE_AMBIGUOUS * (len(joined) + len(ambiguous))
     action: Action = "warning" if many else "skipped"
-    reason = f"ids left out, which fit several proteins. {index.remedy}"
+    reason = f"ids left out, which fit several proteins. {index.advice_if_unmatched}"
     log.add(file, action, reason, len(ambiguous), ambiguous)
     if ambiguous and not joined:
-        raise file.error(f"each of {_first_few(ambiguous)} fits several proteins. {index.remedy}.")
+        raise file.error(
+            f"each of {_first_few(ambiguous)} fits several proteins. {index.advice_if_unmatched}."
+        )
 
 
 def log_unknown(file: InputFile, name: str, log: InputLog) -> None:
@@ -94,24 +100,32 @@ def check_overlap(
     common: int,
     index: IdIndex,
     log: InputLog,
-    peers: int | None = None,
+    same_origin: int | None = None,
 ) -> None:
-    """Either side may be a subset of the other, so the smaller one sets the expectation.
+    """Warn if the file and the proteins have few ids in common, and raise if they have none.
 
-    A file may be about one species of many, so `peers` can stand for the number of proteins.
+    Either side may be a subset of the other, so the smaller one sets the expectation. A file may be
+    about one species of many, so `same_origin` can replace the number of proteins.
     """
     if common == 0:
         raise no_ids_in_common(file, names, index)
-    if common < MIN_SHARE_IN_COMMON * min(len(names), peers or len(index)):
+    if common < MIN_SHARE_IN_COMMON * min(len(names), same_origin or len(index)):
         sides = [f"this file has {_first_few(names)}", f"the proteins are {_first_few(index.ids)}"]
         reason = "few ids in common with the proteins"
-        log.add(file, "warning", reason, common, [*sides, index.remedy], kind="few_ids_in_common")
+        log.add(
+            file,
+            "warning",
+            reason,
+            common,
+            [*sides, index.advice_if_unmatched],
+            kind="few_ids_in_common",
+        )
 
 
 def no_ids_in_common(file: InputFile, names: Iterable[str], index: IdIndex) -> InputError:
     return file.error(
         f"no id in common with the proteins. This file has {_first_few(names)}; the proteins "
-        f"are {_first_few(index.ids)}. {index.remedy}."
+        f"are {_first_few(index.ids)}. {index.advice_if_unmatched}."
     )
 
 

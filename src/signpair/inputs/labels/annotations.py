@@ -1,28 +1,28 @@
-"""What every reader of annotations returns."""
+"""Every reader of an annotation file returns `Annotations`, whatever the format."""
 
 from dataclasses import dataclass, field
 
-EVIDENCE, COLUMNS = "evidence", "columns"  # the keys that only some formats heed
+EVIDENCE, COLUMNS = "evidence", "columns"  # Only some formats use these keys of the config.
 
 
 @dataclass
 class Annotations:
-    """What an annotation file says, whatever its format. Proteins are positions in `Proteins`."""
+    """This is what an annotation file says. Proteins are given as positions in `Proteins`."""
 
-    members: dict[str, set[int]]  # the proteins that carry each label
+    members: dict[str, set[int]]  # These proteins carry each label.
     names: dict[str, str] = field(default_factory=dict)
-    negatives: set[int] = field(default_factory=set)  # labelled, even if they carry no label
-    undecided: dict[str, set[int]] = field(default_factory=dict)  # neither in nor out of a label
-    test: dict[str, set[int]] = field(default_factory=dict)  # a benchmark's own split
-    listed: set[int] = field(default_factory=set)  # in the file, perhaps without an accepted label
-    heeded: set[str] = field(default_factory=set)  # which of EVIDENCE and COLUMNS the reader used
+    negatives: set[int] = field(default_factory=set)  # These count as labelled, even with no label.
+    undecided: dict[str, set[int]] = field(default_factory=dict)  # These are neither yes nor no.
+    test: dict[str, set[int]] = field(default_factory=dict)  # A benchmark names test proteins.
+    listed: set[int] = field(default_factory=set)  # These occur in the file, perhaps with no label.
+    keys_used: set[str] = field(default_factory=set)  # The reader used EVIDENCE, COLUMNS or both.
 
     def proteins(self) -> set[int]:
-        """All that the file speaks of."""
+        """Return every protein that the file mentions."""
         return self.listed.union(self.negatives, *self.members.values())
 
     def add(self, other: "Annotations") -> None:
-        """Take in what another file says."""
+        """Merge in the annotations of another file."""
         self.names |= other.names
         self.negatives |= other.negatives
         pairs = (

@@ -1,9 +1,8 @@
-"""From the config's categories, every common label or every label, to `Labels`."""
+"""This module builds `Labels` for the listed categories, for common labels, or for all labels."""
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import chain
 
@@ -21,20 +20,23 @@ from signpair.settings import MergedTerms
 
 @dataclass(frozen=True)
 class Category:
-    """One column of `Labels`, while it is being read. Each mask is (n_proteins,)."""
+    """A category is one column of `Labels` in the making. Each mask has shape (n_proteins,)."""
 
     term: Term
     labelled: Bools
     positive: Bools
-    test: Bools | None = None  # the user's own split; the other labelled proteins train
+    test: Bools | None = None  # In the user's own split, the other labelled proteins train.
 
 
 def as_labels(categories: Sequence[Category], ontology: Ontology) -> Labels:
-    alike = defaultdict(list)
+    """Combine the categories, grouping those with the same labelled and test proteins."""
+    positions_by_masks = defaultdict(list)
     for position, category in enumerate(categories):
         test = None if category.test is None else category.test.tobytes()
-        alike[category.labelled.tobytes(), test].append(position)
-    groups = [_group(positions, categories[positions[0]]) for positions in alike.values()]
+        positions_by_masks[category.labelled.tobytes(), test].append(position)
+    groups = [
+        _group(positions, categories[positions[0]]) for positions in positions_by_masks.values()
+    ]
     positive = sparse.vstack([sparse.csr_array(c.positive[None]) for c in categories]).T.tocsr()
     terms = [category.term for category in categories]
     return Labels(terms, positive, groups, ontology.above(term.id for term in terms))
@@ -43,11 +45,14 @@ def as_labels(categories: Sequence[Category], ontology: Ontology) -> Labels:
 def chosen_categories(
     specs: Sequence[str | MergedTerms], vocabulary: Vocabulary, size: int, *, lenient: bool = False
 ) -> list[Category]:
-    """`lenient` leaves out those that the annotations do not know."""
+    """Return the categories that the config lists. `lenient` skips those that fail to resolve."""
     categories = []
     for spec in specs:
-        with suppress(*[InputError] * lenient):
+        try:
             categories.append(_chosen(spec, vocabulary, size))
+        except InputError:
+            if not lenient:
+                raise
     if not categories:
         raise vocabulary.file.error("has none of the categories.")
     for key, count in Counter(category.term.key for category in categories).items():
@@ -59,7 +64,7 @@ def chosen_categories(
 def common_categories(
     vocabulary: Vocabulary, size: int, min_positives: int, log: InputLog
 ) -> list[Category]:
-    """Every label with `min_positives` positives and as many negatives, in the order of codes."""
+    """Return every label with `min_positives` positives and as many negatives, sorted by code."""
     categories, left_out = [], []
     for label in sorted(vocabulary.labels, key=_natural_order):
         if len(_positives([label], vocabulary)) >= min_positives:
@@ -81,7 +86,7 @@ def common_categories(
 
 
 def all_labels(vocabulary: Vocabulary, size: int, log: InputLog) -> Labels:
-    """Every label and ancestor that a protein has, by aspect and then in the order of codes."""
+    """Return every label that a protein has, and its ancestors, sorted by aspect and code."""
     annotations, file = vocabulary.annotations, vocabulary.file
     if annotations.test:
         raise file.error(
@@ -90,18 +95,29 @@ def all_labels(vocabulary: Vocabulary, size: int, log: InputLog) -> Labels:
         )
     written = [label for label, proteins in annotations.members.items() if proteins]
     column = {label: position for position, label in enumerate(written)}
-    under = {
+    columns_under = {
         label: columns
         for label in vocabulary.labels
-        if (columns := [column[w] for w in vocabulary.written_under([label]) if w in column])
+        if (
+            columns := [
+                column[written_label]
+                for written_label in vocabulary.written_under([label])
+                if written_label in column
+            ]
+        )
     }
-    if not under:
+    if not columns_under:
         raise file.error("gives none of the proteins a label. Check the label column.")
-    labels = sorted(under, key=lambda label: (vocabulary.aspect(label), _natural_order(label)))
-    carried = incidence([annotations.members[label] for label in written], size).T.tocsr()
-    positive = carried @ incidence([under[label] for label in labels], len(written)).T
+    labels = sorted(
+        columns_under, key=lambda label: (vocabulary.aspect(label), _natural_order(label))
+    )
+    as_written = incidence([annotations.members[label] for label in written], size).T.tocsr()
+    positive = as_written @ incidence([columns_under[label] for label in labels], len(written)).T
     positive.sort_indices()
-    terms = [Term(t, vocabulary.names.get(t, t), t, vocabulary.aspect(t)) for t in labels]
+    terms = [
+        Term(label, vocabulary.names.get(label, label), label, vocabulary.aspect(label))
+        for label in labels
+    ]
     reason = "undecided cells, which count as no with `categories: all`"
     log.add(file, "warning", reason, sum(map(len, annotations.undecided.values())))
     groups = _aspects(terms, positive, mask(annotations.negatives, size))
@@ -115,18 +131,19 @@ def mask(proteins: Collection[int], size: int) -> Bools:
 
 
 def incidence(rows: Sequence[Collection[int]], width: int) -> sparse.csr_array:
-    """bool (n_rows, width), from the positions in each row."""
+    """Return a boolean matrix (n_rows, width) that is True at the positions in each row."""
     starts = np.cumsum([0, *map(len, rows)], dtype=np.int32)
     columns = np.fromiter(chain.from_iterable(rows), np.int32, starts[-1])
     return sparse.csr_array((np.ones(len(columns), bool), columns, starts), (len(rows), width))
 
 
 def _aspects(terms: list[Term], positive: sparse.csr_array, negatives: Bools) -> list[Group]:
+    """Group the terms by aspect. A protein is labelled in each aspect in which it has a term."""
     aspects = np.array([term.aspect for term in terms])
-    insides = (aspects == aspect for aspect in np.unique(aspects))
+    masks = (aspects == aspect for aspect in np.unique(aspects))
     return [
-        Group(np.flatnonzero(inside), np.flatnonzero(positive @ inside | negatives))
-        for inside in insides
+        Group(np.flatnonzero(in_aspect), np.flatnonzero(positive @ in_aspect | negatives))
+        for in_aspect in masks
     ]
 
 
@@ -161,6 +178,7 @@ def _category(
 
 
 def _only(texts: Collection[str]) -> str:
+    """Return the only text, or an empty one if there are several."""
     return next(iter(texts)) if len(texts) == 1 else ""
 
 
@@ -178,5 +196,5 @@ def _union(proteins_of: Mapping[str, set[int]], labels: Iterable[str]) -> set[in
 
 
 def _natural_order(label: str) -> tuple[str, str]:
-    """Puts 1.2 before 1.10."""
+    """Return a sort key that puts 1.2 before 1.10."""
     return re.sub(r"\d+", lambda digits: digits[0].zfill(12), label), label

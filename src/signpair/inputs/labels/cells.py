@@ -1,4 +1,4 @@
-"""How several labels share a cell."""
+"""This module splits a cell that holds several labels."""
 
 import re
 from collections import Counter
@@ -16,12 +16,12 @@ from signpair.inputs.log import InputLog
 from signpair.inputs.text.file import InputFile
 from signpair.inputs.text.table import MISSING
 
-EACH_LETTER = ""  # as a separator
+EACH_LETTER = ""  # This separator makes each letter a label.
 
 _SEPARATORS = re.compile(r"[;|\n]")
-_COMMA = re.compile(r"(?<![\d'])\s*,\s*|,\s*(?!\d)")  # not the one in 1,3-beta-glucan
+_COMMA = re.compile(r"(?<![\d'])\s*,\s*|,\s*(?!\d)")  # It skips the comma in 1,3-beta-glucan.
 _BETWEEN_LETTERS = re.compile(r"\W+|\B")
-_RESIDUES = re.compile(r"(?<=\w)\(\d+-\d+\)")  # where a domain lies, as in GH13(20-310)
+_RESIDUES = re.compile(r"(?<=\w)\(\d+-\d+\)")  # This is a domain's range, as in GH13(20-310).
 _CAPITALS = re.compile("[A-Z]{1,6}")
 _JOINERS, _WEAK_JOINERS = "+,/&", " :"
 
@@ -34,7 +34,7 @@ def split_cells(
     *,
     with_names: bool = True,
 ) -> dict[str, list[str]]:
-    """The labels in each distinct cell of a column. The whole column decides how to split.
+    """Return the labels in each distinct cell of a column. The whole column decides the separator.
 
     Where codes are picked out of text, `with_names` keeps the labels that have no code.
     """
@@ -61,6 +61,7 @@ def split_cells(
 
 
 def has_codes_in_prose(cells: Collection[str]) -> bool:
+    """Return True if the cells hold codes among other words, as in "cell cycle [GO:0007049]"."""
     parts = (part for cell in cells for part in _SEPARATORS.split(cell))
     return often_embed_codes(cells) and any(
         embedded_labels(part) and not is_code_list(canonical(part)) for part in parts
@@ -74,7 +75,7 @@ def warn_of_joined_labels(
     categories: Collection[str],
     log: InputLog,
 ) -> None:
-    """A protein labelled GH13+CBM50 would train as a negative of GH13."""
+    """Warn of a label such as GH13+CBM50, whose protein would train as a negative of GH13."""
     known, has_separator = {*labels, *categories}, any(map(_SEPARATORS.search, cells))
 
     def is_label(piece: str) -> bool:
@@ -95,7 +96,7 @@ def warn_of_joined_labels(
 
 
 def separator_within(label: str, category: str) -> str | None:
-    """The one that would make the category a label of its own."""
+    """Return the separator that would split `category` out of `label`, if there is one."""
     if len(category) == 1 and _CAPITALS.fullmatch(label) and category in label:
         return EACH_LETTER
     return next((joiner for joiner in _JOINERS if category in pieces_of(label, joiner)), None)
@@ -130,7 +131,10 @@ def _usual_separator(file: InputFile, cells: list[str], log: InputLog) -> re.Pat
 
 
 def _commas_separate(cells: list[str], with_commas: list[str]) -> bool:
-    """Labels recur in other company; the halves of "transcription, DNA-templated" seldom do."""
+    """Return True if the commas separate labels, and are not part of them.
+
+    A label recurs in other cells, but the halves of "transcription, DNA-templated" seldom do.
+    """
     cells_with = Counter(piece for cell in cells for piece in set(_COMMA.split(cell)))
     recurs = [cells_with[piece] > 1 for cell in with_commas for piece in _COMMA.split(cell)]
     return 2 * sum(recurs) > len(recurs) or not any(", " in cell for cell in with_commas)

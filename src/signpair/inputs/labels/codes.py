@@ -1,4 +1,4 @@
-"""What labels look like."""
+"""This module recognises the codes that serve as labels, such as GO ids and EC numbers."""
 
 import re
 import unicodedata
@@ -17,7 +17,7 @@ _DECIMAL_OR_DATE = re.compile(r"(?:0|[1-9]\d*)\.\d+|\d\d?\.\d\d?\.(?:19|20)\d\d"
 
 
 def canonical(label: str) -> str:
-    """One spelling for each GO id, EC number and accented letter.
+    """Return the one spelling of a GO id, an EC number or a label with accented letters.
 
     >>> canonical("go_0007049"), canonical("EC 1.1.-.-"), canonical("01")
     ('GO:0007049', '1.1', '01')
@@ -31,7 +31,7 @@ def canonical(label: str) -> str:
 
 
 def lineage(label: str) -> list[str]:
-    """The label and, if it is a dotted code, the codes that take it in.
+    """Return the label and, if it is a dotted code, the shorter codes above it.
 
     >>> lineage("1.10.3")
     ['1', '1.10', '1.10.3']
@@ -50,7 +50,7 @@ def is_code_list(text: str) -> bool:
 
 
 def holds_function_codes(cells: Collection[str]) -> bool:
-    """Whether a column's distinct cells carry GO ids, EC numbers or dotted codes."""
+    """Return True if a column's distinct cells hold GO ids, EC numbers or dotted codes."""
     filled = [cell for cell in cells if cell.casefold() not in MISSING]
     if often_embed_codes(filled):
         return True
@@ -61,16 +61,16 @@ def holds_function_codes(cells: Collection[str]) -> bool:
 
 
 def names_in_cells(cells: Collection[str]) -> dict[str, str]:
-    """The names of terms that are written as "name [GO:...]"."""
+    """Return the names of the terms that are written as "name [GO:...]"."""
     return {
         term: name for cell in cells if "[" in cell for name, term in _NAMED_GO_ID.findall(cell)
     }
 
 
 def embedded_labels(cell: str) -> list[str]:
-    """The GO ids and EC numbers within a text."""
-    found = [match[0] for match in GO_ID.finditer(cell)] + _FULL_EC_NUMBER.findall(cell)
-    return list(map(canonical, found))
+    """Return the GO ids and EC numbers within a text."""
+    codes = [match[0] for match in GO_ID.finditer(cell)] + _FULL_EC_NUMBER.findall(cell)
+    return list(map(canonical, codes))
 
 
 def words_of(text: str) -> list[str]:
@@ -78,5 +78,5 @@ def words_of(text: str) -> list[str]:
 
 
 def often_embed_codes(cells: Collection[str]) -> bool:
-    """A tenth is enough, since only enzymes have an EC number in their name."""
+    """Return True if a tenth of the cells hold a code. Only enzymes' names have EC numbers."""
     return 10 * sum(bool(embedded_labels(cell)) for cell in cells) > len(cells)

@@ -1,4 +1,4 @@
-"""GO's evidence codes, and which annotations a dataset accepts."""
+"""This module knows GO's evidence codes, and decides which annotations a dataset accepts."""
 
 import re
 from collections import Counter
@@ -15,8 +15,9 @@ EXPERIMENTAL = frozenset(
 OTHER_EVIDENCE = frozenset(
     {"IBA", "IBD", "IKR", "IRD", "ISS", "ISO", "ISA", "ISM", "IGC", "RCA", "NAS", "IEA", "NR", "ND"}
 )
-FROM_NETWORKS = ("IPI", "IGI", "HGI", "IEP", "HEP")  # interactions, and patterns of expression
-# The ECO term that stands for each code, and those that GO uses for particular methods, from
+# These codes rest on interactions or on patterns of expression.
+FROM_NETWORKS = ("IPI", "IGI", "HGI", "IEP", "HEP")
+# Each code has one ECO term, and some have more for particular methods. They come from
 # http://purl.obolibrary.org/obo/eco/gaf-eco-mapping.txt and its derived mapping.
 _ECO_NUMBERS = {
     **{"EXP": [269], "IDA": [314], "IPI": [353], "IMP": [315], "IGI": [316], "IEP": [270]},
@@ -29,7 +30,7 @@ _ECO_NUMBERS = {
 CODE_OF_ECO = {f"ECO:{n:07}": code for code, numbers in _ECO_NUMBERS.items() for n in numbers}
 ECO_ID = re.compile(r"ECO[:_]\d{7}", re.IGNORECASE)
 
-# The log's words for the annotations that `evidence` has judged.
+# The log uses these words for the annotations that it counts.
 IN_GAF = "GAF annotations"
 IN_FLAT_FILE = "GO annotations of a UniProt flat file"
 IN_OTHER_FILE = "annotations with an evidence code"
@@ -41,31 +42,33 @@ _NOT = re.compile(r"(?<![a-z])not(?![a-z])", re.IGNORECASE)
 
 
 class EvidenceFilter:
-    """Judges one file's annotations, and keeps count for the log."""
+    """A filter judges the annotations of one file, and counts them for the log."""
 
     def __init__(self, evidence: str | Sequence[str], without: tuple[str, ...] = ()) -> None:
         self._codes, self._without = accepted_codes(evidence), without
-        self._verdicts: Counter[str | None] = Counter()
+        self._counts: Counter[str | None] = Counter()
         self._unknown: set[str] = set()
 
     def accepts(self, code: str, qualifier: str = "", count: int = 1) -> bool:
-        """`code` is a GO code, an ECO id, or several, of which one must pass."""
-        if (verdict := _objection(qualifier, code, self._codes, self._without)) is UNKNOWN_ECO:
+        """Judge `count` equal annotations. `code` holds GO codes or ECO ids; one must pass."""
+        if (rejection := _why_rejected(qualifier, code, self._codes, self._without)) is UNKNOWN_ECO:
             self._unknown.add(code)
-        self._verdicts[verdict] += count
-        return verdict is None
+        self._counts[rejection] += count
+        return rejection is None
 
     def report(self, file: object, description: str, log: InputLog) -> None:
-        log.add(file, "read", description, self._verdicts.total(), kind="evidence_codes")
-        for reason in sorted(filter(None, self._verdicts)):
+        """Log how many annotations were read, and how many were rejected for each reason."""
+        log.add(file, "read", description, self._counts.total(), kind="evidence_codes")
+        for reason in sorted(filter(None, self._counts)):
             if reason is UNKNOWN_ECO:
-                log.add(file, "warning", reason, self._verdicts[reason], sorted(self._unknown))
+                log.add(file, "warning", reason, self._counts[reason], sorted(self._unknown))
             else:
-                log.add(file, "skipped", reason, self._verdicts[reason])
+                log.add(file, "skipped", reason, self._counts[reason])
 
 
 def codes_in(cell: str) -> list[str]:
-    """
+    """Return the evidence codes in a cell, in their usual spelling.
+
     >>> codes_in("ida|ECO_0000501")
     ['IDA', 'ECO:0000501']
     """
@@ -79,7 +82,7 @@ def is_evidence(cell: str) -> bool:
 
 
 def accepted_codes(evidence: str | Sequence[str]) -> frozenset[str] | None:
-    """None stands for every code."""
+    """Return the codes that the setting `evidence` accepts, or None if it accepts all."""
     if evidence == "all":
         return None
     if evidence == "experimental":
@@ -94,20 +97,24 @@ def accepted_codes(evidence: str | Sequence[str]) -> frozenset[str] | None:
     return codes
 
 
-@cache  # a million annotations have few values
-def _objection(
+@cache  # A million annotations have few distinct codes.
+def _why_rejected(
     qualifier: str, cell: str, accepted: frozenset[str] | None, without: tuple[str, ...]
 ) -> str | None:
+    """Return the reason to reject an annotation, or None if it is accepted."""
     if _NOT.search(qualifier):
         return NEGATED
     written = codes_in(cell)
     codes = [CODE_OF_ECO.get(code, code) for code in written]
     if set(codes) == {"ND"}:
         return NO_DATA
-    left = {
-        name for pair in zip(written, codes, strict=True) if pair[1] not in without for name in pair
-    }
-    if bool(left or not codes) if accepted is None else accepted & left:
+    usable = set()
+    for spelling, code in zip(written, codes, strict=True):
+        if code not in without:
+            usable |= {spelling, code}
+    if accepted is None and (usable or not codes):
+        return None
+    if accepted is not None and accepted & usable:
         return None
     if any(map(ECO_ID.fullmatch, codes)):
         return UNKNOWN_ECO

@@ -1,15 +1,16 @@
-"""Files that give each label a name, such as the FunCat scheme."""
+"""This module reads a file that gives each label a name, such as the FunCat scheme."""
 
 from collections.abc import Collection
 
 from signpair.inputs.labels.codes import canonical, lineage
 from signpair.inputs.log import InputLog
+from signpair.inputs.text.delimiters import SPACES
 from signpair.inputs.text.file import InputFile
-from signpair.inputs.text.table import SPACES, Row, Table, read_table
+from signpair.inputs.text.table import Row, Table, read_table
 
 
 def read_names(file: InputFile, written: Collection[str], log: InputLog) -> dict[str, str]:
-    """The first two columns, label and name. `written` are the labels in the annotations."""
+    """Read labels from column 1 and names from column 2. The annotations use `written`."""
     labels = {ancestor for label in written for ancestor in lineage(label)}
     table = read_table(file, lambda cell: canonical(cell) in labels)
     names: dict[str, str] = {}

@@ -1,4 +1,4 @@
-"""Which proteins fall under each label, once the ontology or the dotted codes are followed."""
+"""This module finds the proteins under each label, following the ontology or the dotted codes."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -18,7 +18,7 @@ PROTEIN_BINDING, BINDING = "GO:0005515", "GO:0005488"
 
 
 class Vocabulary:
-    """The labels of one dataset, with their names and their proteins."""
+    """A vocabulary holds the labels of one dataset, with their names and their proteins."""
 
     def __init__(
         self, file: InputFile, annotations: Annotations, ontology: Obo | None, log: InputLog
@@ -41,18 +41,19 @@ class Vocabulary:
 
     @property
     def labels(self) -> list[str]:
-        """Those in the annotations, and their ancestors."""
+        """Return the labels in the annotations, and their ancestors."""
         return list(self._written_under)
 
     def written_under(self, labels: Iterable[str]) -> set[str]:
-        """The labels as the file has them that belong to any of `labels`."""
+        """Return the labels, as the file spells them, that are at or below any of `labels`."""
         return {written for label in labels for written in self._written_under.get(label, [])}
 
     def labelled(self, labels: Iterable[str]) -> set[int]:
+        """Return the proteins that have any label in the aspects of `labels`."""
         return set().union(*(self._labelled[self.aspect(label)] for label in labels))
 
     def ontology(self) -> Ontology:
-        """The OBO file's, or else one in which each dotted code lies below the shorter ones."""
+        """Return the OBO file's ontology, or else one that puts dotted codes below shorter ones."""
         if self._ontology:
             return self._ontology
         parents = {label: [*self._lineage(label)][-2:-1] for label in self.labels}
@@ -60,7 +61,7 @@ class Vocabulary:
         return Ontology(names, dict.fromkeys(names, ""), parents)
 
     def resolve(self, text: str) -> str:
-        """The label that an id or a name in the config stands for."""
+        """Return the label that an id or a name in the config stands for."""
         label = self._current(canonical(text))
         if label is None:
             raise InputError(f"categories: {text!r} {self._why_unknown(canonical(text))}")
@@ -69,6 +70,7 @@ class Vocabulary:
         return label
 
     def _current(self, text: str) -> str | None:
+        """Return the label in use for an id, an old id or a name, or None if there is none."""
         if text in self.names or text in self._written_under or text in self._roots:
             return text
         if self._ontology and text in self._ontology.replacements:
@@ -113,11 +115,11 @@ class Vocabulary:
 
     def _lineage(self, label: str) -> Iterable[str]:
         if self.annotations.test:
-            return [label]  # a benchmark's tasks each have their own split and do not add up
+            return [label]  # Each task of a benchmark has its own split, so they do not add up.
         return self._ontology.lineage(label) if self._ontology else lineage(label)
 
     def _current_labels(self, log: InputLog) -> dict[str, str]:
-        """The label to use for each one in the file that says anything."""
+        """Map each label in the file to the label in use. Roots and unknown terms are left out."""
         written = sorted(self.annotations.members)
         if self._ontology:
             current = self._current_terms(written, self._ontology, log)
@@ -135,14 +137,14 @@ class Vocabulary:
     def _set_aside_protein_binding(
         self, current: dict[str, str], log: InputLog
     ) -> dict[str, set[int]]:
-        """Takes out, by label, the proteins of which no other molecular function is known.
+        """Remove and return, by label, the proteins whose only known function is protein binding.
 
         An interaction screen says nothing of what a protein does not do, so CAFA drops them too.
         """
         members = self.annotations.members
         vague = [written for written in current if current[written] in (PROTEIN_BINDING, BINDING)]
         alone = set[int]().union(*(members[w] for w in vague if current[w] == PROTEIN_BINDING))
-        if not alone or self.annotations.undecided:  # a yes/no table says no in so many words
+        if not alone or self.annotations.undecided:  # A yes/no table states its negatives.
             return {}
         for written, label in current.items():
             if written not in vague and self.aspect(label) == self.aspect(PROTEIN_BINDING):

@@ -1,4 +1,4 @@
-"""Ready matrices, as text or .npy, read one row at a time."""
+"""This module reads a ready matrix, as text or as .npy, one row at a time."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -21,7 +21,7 @@ LARGEST_SCORE = float(np.finfo(np.float32).max)
 
 @dataclass(frozen=True)
 class TextMatrix:
-    """Ids in the first row and the first column, with or without a corner cell."""
+    """A text matrix has ids in its first row and first column, with or without a corner cell."""
 
     file: InputFile
     column_ids: list[str]
@@ -31,7 +31,7 @@ class TextMatrix:
     def open(cls, file: InputFile) -> "TextMatrix":
         sample = read_table(file).sample
         width = usual_width(sample)
-        header = next(row for row in sample if len(row.cells) >= width - 1)  # below any title
+        header = next(row for row in sample if len(row.cells) >= width - 1)  # Titles are narrower.
         ids = header.cells[1:] if len(header.cells) >= width else header.cells
         if width < 2 or not all(ids):
             raise file.error("a matrix needs an id above each column. Add them.", header.line)
@@ -76,7 +76,7 @@ class TextMatrix:
 
 @dataclass(frozen=True)
 class NumpyMatrix:
-    """A square .npy array, and a text file of its ids."""
+    """A NumPy matrix is a square .npy array, with its ids in a text file."""
 
     file: InputFile
     column_ids: list[str]
@@ -101,7 +101,8 @@ class NumpyMatrix:
 
     def rows(self) -> Iterator[tuple[str, Floats]]:
         for start in range(0, len(self.column_ids), ROWS_PER_MAPPING):
-            block = slice(start, start + ROWS_PER_MAPPING)  # mapped anew, to let go of read pages
+            # The file is mapped anew for each block, which frees the pages that were read.
+            block = slice(start, start + ROWS_PER_MAPPING)
             for name, row in zip(self.column_ids[block], _mapped(self.file)[block], strict=True):
                 values = np.array(row, dtype=np.float64)
                 if (bad := _first_bad(values)) is not None:
@@ -143,12 +144,12 @@ def _ids_beside(file: InputFile, scores: File) -> str:
 def _mapped(file: InputFile) -> Any:
     try:
         return np.load(file.path, mmap_mode="r")
-    except Exception as error:  # a damaged header fails in whichever parser meets it
+    except Exception as error:  # A damaged header can raise errors of many classes.
         raise file.error(f"is not a whole array of numbers ({error}). Save it again.") from error
 
 
 def _numbers(cells: list[str]) -> Floats:
-    """NaN stands for a cell that is no number."""
+    """Convert the cells to numbers, with NaN for a cell that is not one."""
     try:
         return np.array(cells, dtype=np.float64)
     except ValueError:

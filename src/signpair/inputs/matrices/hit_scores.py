@@ -1,4 +1,4 @@
-"""Which column of a search's table holds the bit score. Users choose the columns freely."""
+"""This module finds the bit scores in a search's table, whose columns the user chooses freely."""
 
 import re
 from collections import defaultdict
@@ -9,12 +9,13 @@ import numpy as np
 
 from signpair.arrays import Floats
 from signpair.inputs.log import InputLog
+from signpair.inputs.text.delimiters import IdTest
 from signpair.inputs.text.file import InputFile
 from signpair.inputs.text.lines import read_lines
-from signpair.inputs.text.table import KeyTest, Row, Table, number_or_nan
+from signpair.inputs.text.table import Row, Table, number_or_nan
 
-FEWEST_COLUMNS = 3  # two ids and a score; a narrower row at the top is a title
-USUAL_COLUMNS = 12  # the last two of which are the E-value and the bit score
+FEWEST_COLUMNS = 3  # A row needs two ids and a score. A narrower one at the top is a title.
+USUAL_COLUMNS = 12  # The last two are the E-value and the bit score.
 ROWS_TO_JUDGE = 2000
 PSI_BLAST_NOTE = "Search has CONVERGED!"
 # A bit halves the E-value. BLAST's corrections make the slope about 0.8, and a raw score's is 2.
@@ -24,12 +25,13 @@ _BIT_SCORE = re.compile(r"bit[ _-]?score|bits", re.IGNORECASE)
 
 
 def scored_rows(
-    table: Table, score_column: int | None, is_key: KeyTest, log: InputLog
+    table: Table, score_column: int | None, is_id: IdTest, log: InputLog
 ) -> Iterator[tuple[Row, float]]:
+    """Yield each hit's row with its bit score. Columns are numbered from 1 in this module."""
     file = table.file
     first = next((row for row in table.sample if len(row.cells) >= FEWEST_COLUMNS), table.sample[0])
     named = _named_column(first.cells)
-    has_header = named or _is_header(first, is_key)
+    has_header = named or _is_header(first, is_id)
     rows: Iterator[Row] = (
         row
         for row in dropwhile(lambda row: row.line < first.line, table.rows)
@@ -43,15 +45,15 @@ def scored_rows(
     for row in rows:
         (text,) = table.with_decimal_points([row.get(column - 1)], row.line)
         if not 0 <= (score := number_or_nan(text)) < 1e30:
-            found = f"column {column} is {text!r}, not a bit score"
+            fault = f"column {column} is {text!r}, not a bit score"
             remedy = "Check that the file is complete, or set `score_column`."
-            raise file.error(f"{found}. {remedy}", row.line)
+            raise file.error(f"{fault}. {remedy}", row.line)
         yield row, score
 
 
-def _is_header(row: Row, is_key: KeyTest) -> bool:
+def _is_header(row: Row, is_id: IdTest) -> bool:
     has_number = any(not np.isnan(_number(cell)) for cell in row.cells)
-    return len(row.cells) >= FEWEST_COLUMNS and not has_number and not is_key(row.cells[0])
+    return len(row.cells) >= FEWEST_COLUMNS and not has_number and not is_id(row.cells[0])
 
 
 def _named_column(names: Sequence[str]) -> int | None:
@@ -59,7 +61,7 @@ def _named_column(names: Sequence[str]) -> int | None:
 
 
 def _declared_column(file: InputFile, first: Row) -> int | None:
-    """From the comments of BLAST's format 7, or of DIAMOND's verbose header."""
+    """Find the column in the comments of BLAST's format 7, or in DIAMOND's verbose header."""
     for number, line in takewhile(lambda numbered: numbered[0] < first.line, read_lines(file)):
         if line.startswith("# Fields:"):
             if not (column := _named_column(line.split(","))):
@@ -69,7 +71,7 @@ def _declared_column(file: InputFile, first: Row) -> int | None:
 
 
 def _usual_column(file: InputFile, first: Row, rows: list[Row], log: InputLog) -> int:
-    """The twelfth, unless the numbers speak against it."""
+    """Return column 12, unless its numbers do not behave like bit scores."""
     if (width := len(first.cells)) < USUAL_COLUMNS:
         raise file.error(
             f"has {width} columns, not the {USUAL_COLUMNS} of -outfmt 6. With the two "
@@ -78,13 +80,16 @@ def _usual_column(file: InputFile, first: Row, rows: list[Row], log: InputLog) -
         )
     numbers = {c: np.array([_number(row.get(c - 1)) for row in rows]) for c in range(3, width + 1)}
     evalues = [values for values in numbers.values() if ((values > 0) & (values < 1e-3)).any()]
-    slopes = {c: [_slope(each, values) for each in evalues] for c, values in numbers.items()}
-    fitting = [c for c in numbers if any(MIN_SLOPE < slope < MAX_SLOPE for slope in slopes[c])]
-    if USUAL_COLUMNS in fitting:
+    slopes = {
+        c: [_slope(evalue_column, values) for evalue_column in evalues]
+        for c, values in numbers.items()
+    }
+    like_bits = [c for c in numbers if any(MIN_SLOPE < slope < MAX_SLOPE for slope in slopes[c])]
+    if USUAL_COLUMNS in like_bits:
         return USUAL_COLUMNS
     doubt = _doubt(rows, numbers[USUAL_COLUMNS - 1], numbers[USUAL_COLUMNS])
-    if doubt or (fitting and width > USUAL_COLUMNS):
-        hint = f"; column {fitting[-1]} looks like it" if fitting else ""
+    if doubt or (like_bits and width > USUAL_COLUMNS):
+        hint = f"; column {like_bits[-1]} looks like it" if like_bits else ""
         raise file.error(
             f"column {USUAL_COLUMNS} may not be the bit score, as it is in -outfmt 6: "
             f"{doubt or 'it does not follow the E-value'}. {REMEDY}{hint}."
@@ -96,10 +101,17 @@ def _usual_column(file: InputFile, first: Row, rows: list[Row], log: InputLog) -
 
 
 def _doubt(rows: list[Row], evalues: Floats, scores: Floats) -> str:
+    """Say why `scores` may not be bit scores, or return empty text."""
     if not (evalues < 1).any():
         return "the column before it holds no E-values"
-    own = [score for row, score in zip(rows, scores, strict=True) if row.get(0) == row.get(1)]
-    if len(own) > 1 and set(own) in ({100}, {1}) and np.nanmax(scores) == own[0]:
+    self_scores = [
+        score for row, score in zip(rows, scores, strict=True) if row.get(0) == row.get(1)
+    ]
+    if (
+        len(self_scores) > 1
+        and set(self_scores) in ({100}, {1})
+        and np.nanmax(scores) == self_scores[0]
+    ):
         return "it looks like a coverage or an identity"
     for side in (0, 1):
         seen = defaultdict(set)
@@ -112,7 +124,7 @@ def _doubt(rows: list[Row], evalues: Floats, scores: Floats) -> str:
 
 
 def _slope(evalues: Floats, scores: Floats) -> float:
-    """How much the score gains as the E-value halves, or 0 if it does not follow it."""
+    """Return how much the score gains as the E-value halves, or 0 if it does not follow it."""
     usable = (evalues > 1e-300) & np.isfinite(evalues) & np.isfinite(scores)
     halvings, scores = -np.log2(evalues[usable]), scores[usable]
     if len(scores) < 3 or np.ptp(halvings) < 20 or not np.ptp(scores):

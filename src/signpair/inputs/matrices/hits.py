@@ -1,4 +1,4 @@
-"""The tabular output of BLAST, PSI-BLAST, DIAMOND or MMseqs2, as a matrix of bit scores."""
+"""This module turns the tabular output of BLAST, DIAMOND or MMseqs2 into rows of bit scores."""
 
 from array import array
 from collections.abc import Iterator, Sequence
@@ -16,13 +16,13 @@ from signpair.inputs.matrices.hit_scores import scored_rows
 from signpair.inputs.text.file import InputFile
 from signpair.inputs.text.table import read_table
 
-MAX_SHARE_TINY = 0.05  # of scores below 1; no search reports such a bit score
+MAX_SHARE_TINY = 0.05  # No search reports bit scores below 1, so few scores may be that low.
 MAX_SHARE_UNSEARCHED = 0.02
-DEFAULT_CAPS = (25, 300, 500)  # on a query's hits, in DIAMOND, MMseqs2 and BLAST
+DEFAULT_CAPS = (25, 300, 500)  # DIAMOND, MMseqs2 and BLAST report so many hits of a query.
 
 
 class ScoredPairs(NamedTuple):
-    """Each pair in both directions, sorted by row."""
+    """Each pair of proteins is listed in both directions, sorted by row."""
 
     rows: Ints
     columns: Ints
@@ -32,21 +32,21 @@ class ScoredPairs(NamedTuple):
 def hit_rows(
     file: InputFile, ids: Sequence[str], score_column: int | None, log: InputLog
 ) -> Iterator[tuple[int, Floats]]:
-    """Each protein's row: a pair's best bit score in either direction, or 0 without a hit."""
+    """Yield each protein's row. A pair has its best bit score in either direction, or else 0."""
     hits = _read_hits(file, IdIndex(ids), score_column, log)
     bounds = np.searchsorted(hits.rows, np.arange(len(ids) + 1))
-    unmatched: list[str] = []
-    silent: list[str] = []
+    without_self_hit: list[str] = []
+    without_any_hit: list[str] = []
     for protein, name in enumerate(ids):
-        row, own = np.zeros(len(ids)), slice(*bounds[protein : protein + 2])
-        np.maximum.at(row, hits.columns[own], hits.bits[own])
+        row, span = np.zeros(len(ids)), slice(*bounds[protein : protein + 2])
+        np.maximum.at(row, hits.columns[span], hits.bits[span])
         if not row[protein]:
-            (unmatched if row.any() else silent).append(name)
+            (without_self_hit if row.any() else without_any_hit).append(name)
             row[protein] = row.max() or 1
         yield protein, row
     reason = "proteins without a hit to themselves, whose best hit stands in"
-    log.add(file, "changed", reason, len(unmatched), unmatched)
-    log.add(file, "warning", "proteins without any hit", len(silent), silent)
+    log.add(file, "changed", reason, len(without_self_hit), without_self_hit)
+    log.add(file, "warning", "proteins without any hit", len(without_any_hit), without_any_hit)
 
 
 def _read_hits(
@@ -80,16 +80,17 @@ def _read_hits(
 
 
 def _warn_of_cap(file: InputFile, pairs: Ints, names: Sequence[str], log: InputLog) -> None:
-    """Under a cap, many queries have just that many hits, and are hit by proteins that they lack.
+    """Warn if the search seems to have limited the number of hits of each query.
 
-    `pairs` is (n_hits, 2), with positions in `names`.
+    Many queries then have exactly that many hits, and are hit by proteins that they lack. `pairs`
+    has shape (n_hits, 2), and holds positions in `names`.
     """
-    found = coo_array((np.ones(len(pairs), bool), pairs.T), (len(names),) * 2).tocsr()
-    counts = np.diff(found.indptr)
+    hits = coo_array((np.ones(len(pairs), bool), pairs.T), (len(names),) * 2).tocsr()
+    counts = np.diff(hits.indptr)
     full = np.flatnonzero(counts == (most := int(counts.max())))
-    lacking = np.count_nonzero(np.diff((found + found.T).indptr)[full] > most)
-    if most in DEFAULT_CAPS:  # unless a family happens to have just so many members
-        family = connected_components(found, directed=False)[1]
+    lacking = np.count_nonzero(np.diff((hits + hits.T).indptr)[full] > most)
+    if most in DEFAULT_CAPS:  # A family may also happen to have just so many members.
+        family = connected_components(hits, directed=False)[1]
         is_capped = lacking or np.count_nonzero(np.bincount(family)[family[full]] > most) > 1
     else:
         is_capped = lacking >= max(3, len(full) / 5) and len(full) > 2 * np.sum(counts == most - 1)
@@ -102,8 +103,8 @@ def _warn_of_cap(file: InputFile, pairs: Ints, names: Sequence[str], log: InputL
 
 
 def _warn_of_unsearched(file: InputFile, pairs: Ints, ids: Sequence[str], log: InputLog) -> None:
-    """A protein that others hit would have hits of its own, had the search come to it."""
-    is_query, is_hit = np.zeros((2, len(ids) + 1), bool)  # the last is for other proteins
+    """Warn of proteins that are hit but have no hits, since the search never came to them."""
+    is_query, is_hit = np.zeros((2, len(ids) + 1), bool)  # The last is for other proteins.
     is_query[pairs[:, 0]] = is_hit[pairs[:, 1]] = True
     unsearched = np.flatnonzero((is_hit & ~is_query)[:-1])
     if len(unsearched) > MAX_SHARE_UNSEARCHED * len(ids):

@@ -1,4 +1,4 @@
-"""Joining a ready matrix to the proteins, and writing it in their order."""
+"""This module matches a ready matrix to the proteins, and writes it in their order."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -9,9 +9,11 @@ from typing import BinaryIO
 import numpy as np
 
 from signpair.arrays import Floats, write_header
+from signpair.data.proteins import Proteins
 from signpair.files import atomic_write
 from signpair.inputs.downloads.locator import Locator
 from signpair.inputs.ids.index import IdIndex
+from signpair.inputs.ids.joining import check_overlap, log_spelling
 from signpair.inputs.log import InputLog
 from signpair.inputs.matrices.formats import ReadyMatrix, open_matrix
 from signpair.registry import Property
@@ -19,15 +21,35 @@ from signpair.settings import File
 
 INTEGER, REAL = np.dtype("<i4"), np.dtype("<f4")
 TILE = 512
-SYMMETRY_TOLERANCE = 1e-5  # relative; above the rounding of float32 and of printed decimals
+SYMMETRY_TOLERANCE = 1e-5  # This share exceeds the rounding of float32 and of printed decimals.
 
 
 def match_columns(matrix: ReadyMatrix, ids: Sequence[str]) -> dict[str, int]:
-    """The column of each protein that has one of its own."""
+    """Return the column of each protein that does not share it with another."""
     index = IdIndex(matrix.column_ids)
-    found = {name: column for name in ids if (column := index.find(name)) is not None}
-    claims = Counter(found.values())
-    return {n: c for n, c in found.items() if claims[c] == 1 or n == matrix.column_ids[c]}
+    columns = {name: column for name in ids if (column := index.find(name)) is not None}
+    claims = Counter(columns.values())
+    return {
+        name: column
+        for name, column in columns.items()
+        if claims[column] == 1 or name == matrix.column_ids[column]
+    }
+
+
+def covered_proteins(matrix: ReadyMatrix, proteins: Proteins, log: InputLog) -> Proteins:
+    """Return the proteins that the matrix has, and log those that only one side has."""
+    file, column_of = matrix.file, match_columns(matrix, proteins.ids)
+    check_overlap(file, matrix.column_ids, len(column_of), IdIndex(proteins.ids), log)
+    for name, column in column_of.items():
+        log_spelling(file, matrix.column_ids[column], name, log)
+    lacking = [name for name in proteins.ids if name not in column_of]
+    reason = "proteins that the matrix lacks are skipped in the whole dataset"
+    log.add(file, "warning", reason, len(lacking), lacking)
+    used = set(column_of.values())
+    unused = [name for column, name in enumerate(matrix.column_ids) if column not in used]
+    reason = "rows of the matrix that are not among the proteins"
+    log.add(file, "skipped", reason, len(unused), unused)
+    return proteins.take([n for n, name in enumerate(proteins.ids) if name in column_of])
 
 
 def copy_matrix(
@@ -38,21 +60,21 @@ def copy_matrix(
     locate: Locator,
     log: InputLog,
 ) -> list[Property]:
-    """Check a ready matrix, write it as .npy in the order of `ids`, and say what it offers."""
+    """Check a ready matrix, write it as .npy in the order of `ids`, and return its properties."""
     matrix = open_matrix(scores, id_file, locate)
     write_matrix(target, len(ids), _reordered_rows(matrix, ids))
-    offers, unequal_pairs = _survey(target, len(ids))
+    properties, unequal_pairs = _survey(target, len(ids))
     log.add(matrix.file, "read", "rows and columns of the matrix", len(ids))
     reason = "pairs whose two scores differ: the matrix is not symmetric, and is used as it is"
     log.add(matrix.file, "warning", reason, unequal_pairs)
     if _looks_like_distances(target):
         reason = "the diagonal is lower than the other scores: turn distances into similarities"
         log.add(matrix.file, "warning", reason)
-    return offers
+    return properties
 
 
 def write_matrix(target: Path, size: int, rows: Iterator[tuple[int, Floats]]) -> None:
-    """From numbered rows in any order. Whole numbers are stored as int32, others as float32."""
+    """Write numbered rows, given in any order, as int32 if all are whole and else as float32."""
     with atomic_write(target) as stream:
         _write_rows(stream, size, rows)
 
@@ -67,7 +89,10 @@ def _reordered_rows(matrix: ReadyMatrix, ids: Sequence[str]) -> Iterator[tuple[i
 
 
 def _write_rows(stream: BinaryIO, size: int, rows: Iterator[tuple[int, Floats]]) -> None:
-    """The type is known only at the end. Both have four bytes, so rows can be recast in place."""
+    """Write the rows, and recast the whole ones in place if a later row needs floats.
+
+    The type is known only at the end. Both types have four bytes, so no row has to move.
+    """
     start = write_header(stream, INTEGER, size)
     whole_rows = []
     for position, row in rows:
@@ -80,7 +105,7 @@ def _write_rows(stream: BinaryIO, size: int, rows: Iterator[tuple[int, Floats]])
     if len(whole_rows) < size:
         write_header(stream, REAL, size)
         for offset in whole_rows:
-            stream.seek(offset)  # which also flushes what is about to be read
+            stream.seek(offset)  # Seeking also flushes what is about to be read.
             stream.write(np.fromfile(stream.name, INTEGER, size, offset=offset).astype(REAL).data)
     stream.flush()
 
@@ -91,11 +116,11 @@ def _looks_like_distances(path: Path) -> bool:
 
 
 def _survey(path: Path, size: int) -> tuple[list[Property], int]:
-    """What the scores offer, and the number of pairs that differ across the diagonal."""
+    """Return the scores' properties, and the number of pairs that differ across the diagonal."""
     has_negatives, has_positive_diagonal, unequal_pairs = False, True, 0
     bands = [slice(start, start + TILE) for start in range(0, size, TILE)]
     for rows, columns in combinations_with_replacement(bands, 2):
-        scores = np.load(path, mmap_mode="r")  # mapped anew, to let go of read pages
+        scores = np.load(path, mmap_mode="r")  # Mapping anew frees the pages that were read.
         tile, mirror = scores[rows, columns].astype(float), scores[columns, rows].T.astype(float)
         has_negatives |= bool(min(tile.min(), mirror.min()) < 0)
         tolerance = SYMMETRY_TOLERANCE if scores.dtype == REAL else 0
@@ -104,8 +129,8 @@ def _survey(path: Path, size: int) -> tuple[list[Property], int]:
             has_positive_diagonal &= bool(tile.diagonal().min() > 0)
             unequal = np.triu(unequal)
         unequal_pairs += int(np.count_nonzero(unequal))
-    offers: dict[Property, bool] = {
+    properties: dict[Property, bool] = {
         "non_negative": not has_negatives,
         "self_scores": has_positive_diagonal,
     }
-    return [name for name, offered in offers.items() if offered], unequal_pairs
+    return [name for name, holds in properties.items() if holds], unequal_pairs

@@ -1,4 +1,4 @@
-"""A table with two ids and an optional weight on each row: finding those columns, and the edges."""
+"""This module reads a table with two ids and an optional weight on each row."""
 
 import re
 from collections import Counter
@@ -8,22 +8,15 @@ from typing import NamedTuple
 
 from signpair.inputs.ids.index import Positions
 from signpair.inputs.log import InputLog
-from signpair.inputs.text.table import (
-    MISSING,
-    SAMPLE_ROWS,
-    Row,
-    Table,
-    number_or_nan,
-    read_table,
-    usual_width,
-)
+from signpair.inputs.text.delimiters import SAMPLE_ROWS
+from signpair.inputs.text.table import MISSING, Row, Table, number_or_nan, read_table, usual_width
 
-MAX_WEIGHT = 1e30  # so that sums fit float32
+MAX_WEIGHT = 1e30  # Sums of weights must fit float32.
 _NUMERIC = re.compile(r"[-+\N{MINUS SIGN}]?[\d.,]*\d(e[-+]?\d+)?%?", re.IGNORECASE)
 _WEIGHT = re.compile(r"(edge|combined)? ?(weight|score|confidence)s?")
 _WEAKER_IF_HIGHER = re.compile(r"^p$|\b([pqe] ?val(ue)?|p ?adj(ust)?|fdr|dist(ance)?|rank)s?\b")
 _NO_WEIGHT = re.compile(r"\b((gene|pm|tax)?ids?|entrez|pubmed|taxon|year|index|unnamed)\d?\b")
-# Headings that are gene symbols too, above all in the fly.
+# These headings are gene symbols too, above all in the fly.
 _ENDS = ({"a", "b"}, {"x", "y"}, {"from", "to"}, {"source", "target"}, {"bait", "prey"})
 _LAYOUT = "Give two ids and an optional weight on each row"
 
@@ -33,53 +26,54 @@ ProteinsOf = Callable[[str], Positions]
 class EdgeList(NamedTuple):
     table: Table
     header: Row
-    above: set[int]  # the lines of the titles and the header
-    ends: tuple[int, int]  # the columns of the two ids
+    above: set[int]  # These are the line numbers of the titles and the header.
+    ends: tuple[int, int]  # These are the columns of the two ids.
     weight: int | None
 
     @classmethod
     def of(cls, table: Table, proteins_of: ProteinsOf) -> "EdgeList":
+        """Find the header, the columns of the two ids, and the column of the weight."""
         _refuse_matrix(table)
         top = list(takewhile(lambda row: not _is_edge(row, proteins_of), table.sample))
         header = _header(top, usual_width(table.sample), proteins_of)
-        rows = _survey(table, header.line, proteins_of) or table.sample
+        rows = _sample_edges(table, header.line, proteins_of) or table.sample
         if (width := usual_width(rows)) < 2:
             raise table.file.error(f"has only one column. {_LAYOUT}.", rows[0].line)
-        titles = titles_of(header)
-        if len(titles) == width - 1 > 1 and _rises(rows):
-            titles.insert(0, "")  # R writes no heading above its row numbers
-        ends = _id_columns(table, rows, titles, proteins_of)
-        weight = _weight_column(table, rows, titles, ends)
+        headings = headings_of(header)
+        if len(headings) == width - 1 > 1 and _has_row_numbers(rows):
+            headings.insert(0, "")  # R writes no heading above its row numbers.
+        ends = _id_columns(table, rows, headings, proteins_of)
+        weight = _weight_column(table, rows, headings, ends)
         above = {row.line for row in top if row.line <= header.line or not _fits(row, ends, weight)}
         return cls(table, header, above, ends, weight)
 
     def edges(self, log: InputLog) -> Iterator[tuple[str, str, float]]:
         table, header, above, (first, second), column = self
-        weighed, bare, first_bare = 0, 0, 0
+        weighted, unweighted, first_unweighted = 0, 0, 0
         for line, cells in table.rows:
             if line in above or cells == header.cells:
                 log.add(table.file, "skipped", "titles and headers", examples=[cells[0]])
             elif len(cells) <= second:
                 raise table.file.error(f"{cells[0]!r} has no partner. {_LAYOUT}.", line)
             elif column is None or len(cells) <= column or cells[column].casefold() in MISSING:
-                bare, first_bare = bare + 1, first_bare or line
+                unweighted, first_unweighted = unweighted + 1, first_unweighted or line
                 yield cells[first], cells[second], 1
             else:
-                weighed += 1
+                weighted += 1
                 yield cells[first], cells[second], _weight(table, cells[column], line)
-        if column is not None and (weighed or header.get(column)):
-            log.add(table.file, "read", f"weights, from column {column + 1}", weighed)
+        if column is not None and (weighted or header.get(column)):
+            log.add(table.file, "read", f"weights, from column {column + 1}", weighted)
             reason = "edges without a weight get 1"
-            log.add(table.file, "warning", reason, bare, [f"line {first_bare}"])
+            log.add(table.file, "warning", reason, unweighted, [f"line {first_unweighted}"])
 
 
-def titles_of(row: Row) -> list[str]:
-    """In lower case, with single spaces between the words."""
+def headings_of(row: Row) -> list[str]:
+    """Return the row's cells in lower case, with single spaces between their words."""
     return [" ".join(re.findall(r"[^\W_]+", cell.casefold())) for cell in row.cells]
 
 
 def _refuse_matrix(table: Table) -> None:
-    """One row names the columns, and the rows below start with those names."""
+    """Raise an error if one row names the columns, and the rows below start with those names."""
     for number, header in enumerate(table.sample[: SAMPLE_ROWS // 2], 1):
         below = table.sample[number:]
         names = {row.cells[0] for row in below}.intersection(header.cells)
@@ -94,13 +88,13 @@ def _is_edge(row: Row, proteins_of: ProteinsOf) -> bool:
 
 
 def _has_headings(row: Row) -> bool:
-    titles = titles_of(row)
-    names_weight = any(map(_WEIGHT.fullmatch, titles))
-    return (names_weight or any(ends <= set(titles) for ends in _ENDS)) and not _has_number(row)
+    headings = headings_of(row)
+    names_weight = any(map(_WEIGHT.fullmatch, headings))
+    return (names_weight or any(ends <= set(headings) for ends in _ENDS)) and not _has_number(row)
 
 
 def _header(top: list[Row], width: int, proteins_of: ProteinsOf) -> Row:
-    """The rows above the first edge may be titles, the header, or edges of other proteins."""
+    """Choose among the rows above the first edge: titles, a header or other proteins' edges."""
 
     def merit(row: Row) -> tuple[bool, int]:
         return _has_headings(row), -abs(sum(map(bool, row.cells)) - width)
@@ -110,8 +104,8 @@ def _header(top: list[Row], width: int, proteins_of: ProteinsOf) -> Row:
     return max(likely, key=merit, default=Row(0, []))
 
 
-def _survey(table: Table, header_line: int, proteins_of: ProteinsOf) -> list[Row]:
-    """Edges from far enough down, since a sorted file may start with thousands of one protein."""
+def _sample_edges(table: Table, header_line: int, proteins_of: ProteinsOf) -> list[Row]:
+    """Sample edges from far down too, since a sorted file may start with thousands of one id."""
     rows = read_table(table.file, lambda cell: bool(proteins_of(cell))).rows
     rows, start = (row for row in rows if row.line > header_line), list[Row]()
     while block := [*islice(rows, 1000), *islice(rows, 0, 100_000, 100)]:
@@ -122,53 +116,63 @@ def _survey(table: Table, header_line: int, proteins_of: ProteinsOf) -> list[Row
 
 
 def _id_columns(
-    table: Table, rows: list[Row], titles: list[str], proteins_of: ProteinsOf
+    table: Table, rows: list[Row], headings: list[str], proteins_of: ProteinsOf
 ) -> tuple[int, int]:
-    """The first two that name different proteins. Weights and row numbers may pass for GeneIDs."""
-    found = Counter(c for row in rows for c, cell in enumerate(row.cells) if proteins_of(cell))
-    others = {c for c, title in enumerate(titles) if _WEIGHT.fullmatch(title)}
-    if len(found) > 2 and (titles[:1] == [""] or _rises(rows, by=1)):
-        others.add(0)
-    often = [c for c in sorted(found.keys() - others) if 4 * found[c] >= max(found.values())]
+    """Return the two columns that name different proteins.
+
+    Weights and row numbers may pass for GeneIDs, so they are ruled out first.
+    """
+    id_counts = Counter(c for row in rows for c, cell in enumerate(row.cells) if proteins_of(cell))
+    ruled_out = {c for c, heading in enumerate(headings) if _WEIGHT.fullmatch(heading)}
+    if len(id_counts) > 2 and (headings[:1] == [""] or _has_row_numbers(rows, by=1)):
+        ruled_out.add(0)
+    candidates = [
+        c
+        for c in sorted(id_counts.keys() - ruled_out)
+        if 4 * id_counts[c] >= max(id_counts.values())
+    ]
 
     def is_new(column: int, earlier: list[int]) -> bool:
-        own = ((set(proteins_of(row.get(column))), row) for row in rows)
-        new = [all(p.isdisjoint(proteins_of(row.get(c))) for c in earlier) for p, row in own if p]
+        cells = ((set(proteins_of(row.get(column))), row) for row in rows)
+        new = [all(p.isdisjoint(proteins_of(row.get(c))) for c in earlier) for p, row in cells if p]
         return 2 * sum(new) > len(new)
 
     ends: list[int] = []
-    for column in often:
+    for column in candidates:
         if is_new(column, ends) and not (len(ends) > 1 and _has_numbers(rows, column)):
             ends.append(column)
     if len(ends) > 2:
         fault = f"columns {ends[0] + 1}, {ends[1] + 1} and {ends[2] + 1} name different proteins"
         raise table.file.error(f"{fault}. {_LAYOUT}.")
-    first, second, *_ = next(pair for pair in (ends, often, [0, 1]) if len(pair) > 1)
+    first, second, *_ = next(pair for pair in (ends, candidates, [0, 1]) if len(pair) > 1)
     return first, second
 
 
 def _weight_column(
-    table: Table, rows: list[Row], titles: list[str], ends: tuple[int, int]
+    table: Table, rows: list[Row], headings: list[str], ends: tuple[int, int]
 ) -> int | None:
-    """A column that is empty so far, even one past the last, may be filled further down."""
-    if "combined score" in titles:
-        return titles.index("combined score")
-    title = dict(enumerate(titles))
-    width = max(len(titles), *(len(row.cells) for row in rows))
-    is_numbered = title.get(0) == "" or _rises(rows)
+    """Return the column of the weight, if there is one.
+
+    A column that is empty in the sample, even one past the last, may be filled further down.
+    """
+    if "combined score" in headings:
+        return headings.index("combined score")
+    heading_of = dict(enumerate(headings))
+    width = max(len(headings), *(len(row.cells) for row in rows))
+    is_numbered = heading_of.get(0) == "" or _has_row_numbers(rows)
     spare = [c for c in range(is_numbered, width + 1) if c not in ends]
     numeric = [
-        c for c in spare if _has_numbers(rows, c) and not _NO_WEIGHT.search(title.get(c, ""))
+        c for c in spare if _has_numbers(rows, c) and not _NO_WEIGHT.search(heading_of.get(c, ""))
     ]
     empty = [c for c in spare if all(cell.casefold() in MISSING for cell in _column(rows, c))]
-    named = [c for c in range(width) if _WEIGHT.fullmatch(title.get(c, ""))]
+    named = [c for c in range(width) if _WEIGHT.fullmatch(heading_of.get(c, ""))]
     likely = [c for c in named if c in empty or _has_numbers(rows, c)] or numeric
     if len(likely) > 1:
         fault = f"columns {likely[0] + 1} and {likely[1] + 1} could each be the weight"
         raise table.file.error(f"{fault}. Call one `weight`, or remove the others.", rows[0].line)
     if not likely:
-        return next((c for c in empty if c > ends[1] and not title.get(c)), None)
-    if _WEAKER_IF_HIGHER.search(name := title.get(likely[0], "")) and "log" not in name:
+        return next((c for c in empty if c > ends[1] and not heading_of.get(c)), None)
+    if _WEAKER_IF_HIGHER.search(name := heading_of.get(likely[0], "")) and "log" not in name:
         remedy = "Keep the edges that you trust and remove that column, or turn it into a weight"
         raise table.file.error(f"a higher {name} is a weaker edge. {remedy}.")
     return likely[0]
@@ -191,8 +195,8 @@ def _fits(row: Row, ends: tuple[int, int], weight: int | None) -> bool:
     return all(map(row.get, ends)) and (not cell or bool(_NUMERIC.fullmatch(cell)))
 
 
-def _rises(rows: list[Row], by: int | None = None) -> bool:
-    """Whether the first column looks like row numbers, in which a filter may have left gaps."""
+def _has_row_numbers(rows: list[Row], by: int | None = None) -> bool:
+    """Return True if the first column rises like row numbers, perhaps with gaps from a filter."""
     if not all(map(str.isdecimal, cells := _column(rows[:SAMPLE_ROWS], 0))):
         return False
     return all(b - a == by if by else b > a for a, b in pairwise(map(float, cells)))

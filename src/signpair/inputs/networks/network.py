@@ -1,4 +1,4 @@
-"""A network's file as weights between genes, and the proteins of each."""
+"""This module reads a network as the weights between genes, and the proteins of each gene."""
 
 from array import array
 from itertools import chain
@@ -16,14 +16,14 @@ from signpair.inputs.networks.formats import Edges, Node, edges_of
 from signpair.inputs.text.file import InputFile
 from signpair.inputs.text.table import warn_of_comments
 
-NO_GENE = 0  # of the nodes that are none of the proteins
+NO_GENE = 0  # Nodes that are none of the proteins get this number.
 
 
 class Graph(NamedTuple):
-    """A gene is what the file's ids stand for: one protein, or several isoforms."""
+    """A gene is what an id in the file stands for: one protein, or several isoforms."""
 
-    weights: csr_array  # float32 (n_genes, n_genes), symmetric
-    members: csr_array  # ones (n_genes, n_proteins)
+    weights: csr_array  # It is symmetric, float32, and of shape (n_genes, n_genes).
+    members: csr_array  # It holds ones, and has the shape (n_genes, n_proteins).
 
 
 def read_network(file: InputFile, index: GeneIndex, log: InputLog) -> Graph:
@@ -50,7 +50,7 @@ def read_network(file: InputFile, index: GeneIndex, log: InputLog) -> Graph:
 
 
 def _numbered(edges: Edges) -> tuple[list[Node], Ints, Floats]:
-    """The nodes, each edge's two positions among them, and its weight: 12 bytes an edge."""
+    """Return the nodes, each edge's two positions among them, and its weight: 12 bytes an edge."""
     numbers: dict[Node, int] = {}
     ends, weights = array("i"), array("f")
     for first, second, weight in edges.rows:
@@ -63,16 +63,18 @@ def _numbered(edges: Edges) -> tuple[list[Node], Ints, Floats]:
 def _genes(
     file: InputFile, names: list[list[str]], index: GeneIndex, log: InputLog
 ) -> tuple[Ints, csr_array]:
-    """From each node's names, its gene; and the members. Nodes with the same proteins are one."""
+    """Return each node's gene, and each gene's proteins. Nodes with the same proteins are one."""
     joined = join_ids(file, chain.from_iterable(names), index, log)
     numbers: dict[tuple[int, ...], int] = {(): NO_GENE}
-    proteins = (tuple(sorted({p for name in own for p in joined.get(name, ())})) for own in names)
-    gene_of = np.array([numbers.setdefault(own, len(numbers)) for own in proteins], np.int32)
+    gene_of = np.empty(len(names), np.int32)
+    for node, node_names in enumerate(names):
+        proteins = {protein for name in node_names for protein in joined.get(name, ())}
+        gene_of[node] = numbers.setdefault(tuple(sorted(proteins)), len(numbers))
     return gene_of, incidence(list(numbers), len(index)).astype(np.float32)
 
 
 def _strongest(pairs: Ints, weights: Floats, size: int) -> csr_array:
-    """The upper triangle. A pair that is repeated, in either order, keeps its highest weight."""
+    """Return the upper triangle. A pair that repeats, in either order, keeps its highest weight."""
     keys = pairs.min(axis=1).astype(np.int64) * size + pairs.max(axis=1)
     order = np.argsort(keys)
     firsts = np.flatnonzero(np.diff(keys := keys[order], prepend=-1))

@@ -1,10 +1,10 @@
-"""FASTA files. Parsed here because Biopython's readers keep no line numbers for messages."""
+"""This module turns the entries of a FASTA file into clean protein records."""
 
 import hashlib
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import replace
 from itertools import accumulate, chain, islice
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from signpair.data.residues import ALPHABET, clean_sequence
 from signpair.errors import InputError
 from signpair.files import StrPath
 from signpair.inputs.log import InputLog
+from signpair.inputs.sequences.fasta_entries import FastaEntry, fasta_entries
 from signpair.inputs.sequences.nucleotides import (
     STANDARD_CODE,
     check_genetic_code,
@@ -20,8 +21,9 @@ from signpair.inputs.sequences.nucleotides import (
     looks_like_nucleotides,
     translate_coding,
 )
+from signpair.inputs.sequences.records import Record, usable_proteins
 from signpair.inputs.text.file import STANDARD_INPUT, InputFile
-from signpair.inputs.text.lines import MAX_LINE, read_lines
+from signpair.inputs.text.lines import read_lines
 
 EMPTY = "empty sequence"
 ALL_UNKNOWN = "no known residue (all X)"
@@ -30,9 +32,9 @@ NUCLEOTIDES = "nucleotides, not amino acids"
 FOREIGN_CHARACTER = "a character that does not belong in a sequence"
 REPEATED_ID = "id repeats an earlier one: an id is the header up to its first space"
 
-MAX_LENGTH = 100_000  # about twice the longest known protein
+MAX_LENGTH = 100_000  # This is about twice the longest known protein.
 RECORDS_TO_JUDGE = 20
-CHARACTERS_TO_JUDGE = 100_000  # of each of those records
+CHARACTERS_TO_JUDGE = 100_000  # So much of each of those records is looked at.
 # Short peptides can be spelt with A, C, G and T alone; a lone one needs more evidence than a file.
 MIN_BASES_IN_FILE = 12
 MIN_BASES_IN_RECORD = 50
@@ -41,15 +43,6 @@ _TRANSLATE_ADVICE = (
     "Give protein sequences. For coding sequences, set `translate: true` in the dataset, or give "
     "signpair predict the option --translate."
 )
-_OTHER_FORMATS = {
-    r"@": "FASTQ (sequencing reads)",
-    r"LOCUS ": "a GenBank file",
-    r"ID   ": "a UniProt or EMBL flat file",
-    r"CLUSTAL": "a Clustal alignment",
-    r"HEADER  |data_": "a structure file",
-    r"[\[{]": "JSON",
-    r".*[\t,]": "a table",
-}
 # Position numbers stand apart, so a digit that touches a letter betrays a header without its ">".
 _STRAY_HEADER = re.compile(r"\d(?<=[A-Za-z]\d)")
 _FOREIGN = re.compile(rf"{_STRAY_HEADER.pattern}|[^A-Za-z\s\d*+.~-]")
@@ -59,40 +52,17 @@ _PLACEHOLDER = re.compile(
 )
 _CLEAN = re.compile(f"[{ALPHABET}\n]*")
 _NOT_LETTERS = re.compile("[^A-Za-z]+")
-_OPEN_DESCRIPTORS = ("/dev/stdin", "/dev/fd/")  # on macOS all their readers share one position
-
-
-@dataclass(frozen=True)
-class Record:
-    id: str
-    description: str
-    sequence: str
-    line: int
-    problem: str | None = None  # why it cannot be scored
-    taxon: int = 0  # only of a dataset's own proteins; that of queries is the user's to give
-
-
-@dataclass(frozen=True)
-class FastaEntry:
-    """A record as it is written."""
-
-    id: str
-    description: str
-    line: int
-    body: list[tuple[int, str]]
-
-    @property
-    def text(self) -> str:
-        return "\n".join(text for _, text in self.body)
+_OPEN_DESCRIPTORS = ("/dev/stdin", "/dev/fd/")  # On macOS their readers share one position.
 
 
 class _SeenIds:
-    """Keeps 8 bytes of each id, where a set of strings would take about 100."""
+    """This set keeps 8 bytes of each id, where a set of strings would take about 100."""
 
     def __init__(self) -> None:
         self._buckets: defaultdict[bytes, bytearray] = defaultdict(bytearray)
 
     def repeats(self, name: str) -> bool:
+        """Add an id, and return True if it was there already."""
         digest = hashlib.blake2b(name.encode(), digest_size=10).digest()
         bucket, key = self._buckets[digest[:2]], digest[2:]
         if key in bucket:
@@ -108,29 +78,12 @@ def read_fasta(
     translate: bool = False,
     genetic_code: int = STANDARD_CODE,
 ) -> Proteins:
-    """The proteins that can be scored, each once."""
+    """Return the proteins that can be scored, each once."""
     file = _input_file(path)
     records = stream_fasta(
         file, log, translate=translate, genetic_code=genetic_code, max_length=None, strict=True
     )
     return usable_proteins(file, records, log)
-
-
-def usable_proteins(file: InputFile, records: Iterable[Record], log: InputLog) -> Proteins:
-    first_seen: dict[str, Record] = {}
-    for record in records:
-        if record.problem == NUCLEOTIDES:
-            raise file.error(f"{record.id} is {NUCLEOTIDES}. {_TRANSLATE_ADVICE}", record.line)
-        if (first := first_seen.setdefault(record.id, record)) is not record:
-            _check_repeat(file, first, record)
-            log.add(file, "skipped", "repeat of an earlier record", examples=[record.id])
-    kept = [record for record in first_seen.values() if record.problem is None]
-    if not kept:
-        raise file.error("every sequence is empty or all X. Check the file.")
-    log.add(file, "read", "proteins", len(kept))
-    return Proteins.of(
-        [r.sequence for r in kept], (r.id for r in kept), (r.description for r in kept)
-    )
 
 
 def stream_fasta(
@@ -142,11 +95,11 @@ def stream_fasta(
     max_length: int | None = MAX_LENGTH,
     strict: bool = False,
 ) -> Iterator[Record]:
-    """Every record of a file, or of standard input ("-"), one at a time.
+    """Yield every record of a file, or of standard input ("-"), one at a time.
 
-    Records that cannot be scored come with a `problem`, and repeated ids get a warning. With
-    `strict`, a foreign character is an error and repeated ids are left to the caller.
-    `genetic_code` serves the headers that have no [transl_table=].
+    A record that cannot be scored has a `problem`, and a repeated id gets a warning. With `strict`,
+    a foreign character or a record of nucleotides is an error, and repeated ids are left to the
+    caller. `genetic_code` serves the headers that have no [transl_table=].
     """
     file = _input_file(path)
     check_genetic_code(genetic_code)
@@ -166,6 +119,8 @@ def stream_fasta(
         else:
             protein = _translated(file, entry, log, genetic_code) if translate else entry
             record, reason = _record(file, protein, log, max_length), None
+        if strict and record.problem == NUCLEOTIDES:
+            raise file.error(f"{record.id} is {NUCLEOTIDES}. {_TRANSLATE_ADVICE}", record.line)
         if record.problem:
             log.add(file, "skipped", reason or record.problem, examples=[record.id])
         yield record
@@ -174,7 +129,7 @@ def stream_fasta(
 def protein_record(
     file: InputFile, name: str, description: str, text: str, line: int, log: InputLog
 ) -> Record:
-    """From a format that holds only proteins, however much one may look like nucleotides."""
+    """Make a record from a format that holds only proteins, even if one looks like DNA."""
     record = _record(file, FastaEntry(name, description, line, [(line, text)]), log, None)
     if record.problem == NUCLEOTIDES:
         return replace(record, problem=None)
@@ -183,49 +138,13 @@ def protein_record(
     return record
 
 
-def batches(records: Iterable[Record], residues: float) -> Iterator[list[Record]]:
-    """Runs of records that each have about so many residues."""
-    batch, size = [], 0
-    for record in records:
-        batch.append(record)
-        size += max(len(record.sequence), 100)  # so that empty records fill a batch too
-        if size >= residues:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
-
-
 def count_records(path: StrPath | InputFile) -> int | None:
-    """How many records `stream_fasta` will give, or None if the input cannot be read twice."""
+    """Count the records of a file, or return None if it cannot be read twice."""
     file = _input_file(path)
     name = str(file.path)
     if name == STANDARD_INPUT or name.startswith(_OPEN_DESCRIPTORS) or not file.path.is_file():
         return None
     return sum(line.lstrip().startswith(">") for _, line in read_lines(file))
-
-
-def fasta_entries(file: InputFile) -> Iterator[FastaEntry]:
-    entry, size = None, 0
-    for number, text in content_lines(file):
-        if text.startswith(">"):
-            if entry:
-                yield entry
-            entry, size = _start_entry(file, number, text), 0
-        elif entry:
-            entry.body.append((number, text))
-            if (size := size + max(len(text), 60)) > MAX_LINE:  # a short line takes memory too
-                fault = f"{entry.id} is far longer than any protein. Give proteins, not a genome."
-                raise file.error(fault, entry.line)
-        else:
-            raise _not_fasta(file, number, text)
-    if entry is None:
-        raise file.error("is empty. Give a FASTA file of protein sequences.")
-    yield entry
-
-
-def is_fasta(file: InputFile) -> bool:
-    return any(text.startswith(">") for _, text in islice(content_lines(file), 1))
 
 
 def _input_file(path: StrPath | InputFile) -> InputFile:
@@ -235,37 +154,15 @@ def _input_file(path: StrPath | InputFile) -> InputFile:
     return InputFile(Path(path), name)
 
 
-def content_lines(file: InputFile) -> Iterator[tuple[int, str]]:
-    for number, line in read_lines(file):
-        if (text := line.strip()) and not text.startswith((";", "#")):
-            yield number, text
-
-
-def _start_entry(file: InputFile, number: int, header: str) -> FastaEntry:
-    words = header[1:].split(maxsplit=1)
-    if not words:
-        raise file.error("the header has no id. Write one after the '>'.", number)
-    return FastaEntry(words[0], " ".join("".join(words[1:]).split()), number, [])
-
-
-def _not_fasta(file: InputFile, number: int, text: str) -> InputError:
-    kinds = (kind for pattern, kind in _OTHER_FORMATS.items() if re.match(pattern, text))
-    return file.error(
-        f"{text[:40]!r} looks like {next(kinds, 'text without a header')}, not FASTA. "
-        "Each protein needs a line '>id' followed by its sequence.",
-        number,
-    )
-
-
 def _check_molecule(file: InputFile, head: list[FastaEntry], translate: bool) -> None:
-    """A whole file of the wrong kind is an error, not a problem of each record."""
+    """Raise an error if the whole file is DNA where protein is expected, or the reverse."""
     filled = [entry for entry in head if entry.body and not _is_placeholder(entry)]
     texts = [entry.text[:CHARACTERS_TO_JUDGE] for entry in filled]
     if looks_like_nucleotides("".join(texts), 0 if translate else MIN_BASES_IN_FILE):
         if not translate:
             raise file.error(f"holds {NUCLEOTIDES}. {_TRANSLATE_ADVICE}")
     elif translate and texts and all(foreign_base(text) for text in texts):
-        _translated(file, filled[0], InputLog(), STANDARD_CODE)  # raises, naming the character
+        _translated(file, filled[0], InputLog(), STANDARD_CODE)  # This raises, naming the letter.
 
 
 def _is_placeholder(entry: FastaEntry) -> bool:
@@ -273,10 +170,10 @@ def _is_placeholder(entry: FastaEntry) -> bool:
 
 
 def _plainly_too_long(entry: FastaEntry, max_length: int | None, translate: bool) -> bool:
-    """Counts letters only as far as the limit, so that a huge record is never cleaned."""
+    """Count letters only as far as the limit, so that a huge record is never cleaned."""
     if max_length is None:
         return False
-    limit = 3 * (max_length + 2) if translate else max_length  # room for the frame and the stop
+    limit = 3 * (max_length + 2) if translate else max_length  # Allow for a frame and a stop.
     if sum(len(text) for _, text in entry.body) <= limit:
         return False
     letters = accumulate(len(_NOT_LETTERS.sub("", text)) for _, text in entry.body)
@@ -292,19 +189,20 @@ def _without_sequence(entry: FastaEntry, problem: str) -> Record:
 
 
 def _foreign_character(file: InputFile, entry: FastaEntry, translate: bool) -> str | None:
+    """Describe the first character that does not belong in the sequence, if there is one."""
     find = foreign_base if translate else _foreign_residue
     if not find(entry.text):
         return None
-    if joined := [line for line in entry.body if ">" in line[1]]:  # it hides a whole record
+    if joined := [line for line in entry.body if ">" in line[1]]:  # That hides a whole record.
         raise next(_faults_by_line(file, replace(entry, body=joined)))
-    number, character = next((n, found) for n, text in entry.body if (found := find(text)))
+    number, character = next((n, foreign) for n, text in entry.body if (foreign := find(text)))
     kind = "a nucleotide" if translate else "an amino acid"
     hint = ". If that line is a header, start it with '>'" if character.isdecimal() else ""
     return f"{character!r} on line {number} is not {kind}{hint}"
 
 
 def _foreign_residue(text: str) -> str | None:
-    return found[0] if (found := _FOREIGN.search(text)) else None
+    return match[0] if (match := _FOREIGN.search(text)) else None
 
 
 def _translated(file: InputFile, entry: FastaEntry, log: InputLog, genetic_code: int) -> FastaEntry:
@@ -333,7 +231,8 @@ def _record(file: InputFile, entry: FastaEntry, log: InputLog, max_length: int |
 
 
 def _residues(text: str) -> tuple[str, dict[str, int]]:
-    if _CLEAN.fullmatch(text):  # as nearly all are
+    """Return the clean sequence, and how often each kind of change was made to it."""
+    if _CLEAN.fullmatch(text):  # Nearly all sequences are clean.
         return text.replace("\n", ""), {}
     if ">" in text:
         raise InputError(
@@ -359,12 +258,3 @@ def _problem(entry: FastaEntry, sequence: str) -> str | None:
     if not sequence.strip("X"):
         return ALL_UNKNOWN
     return NUCLEOTIDES if looks_like_nucleotides(entry.text, MIN_BASES_IN_RECORD) else None
-
-
-def _check_repeat(file: InputFile, first: Record, repeat: Record) -> None:
-    if first.sequence != repeat.sequence:
-        raise file.error(
-            f"{repeat.id} is also on line {first.line}, with another sequence. Remove or rename "
-            "one; the id is the header up to its first space.",
-            repeat.line,
-        )

@@ -1,4 +1,4 @@
-"""Telling DNA and RNA from protein, and translating coding sequences."""
+"""This module tells DNA and RNA from protein, and translates coding sequences."""
 
 import re
 
@@ -7,26 +7,25 @@ from Bio.Seq import translate
 
 from signpair.errors import InputError
 
-MIN_SHARE_OF_BASES = 0.9  # leaves room for ambiguity codes
+MIN_SHARE_OF_BASES = 0.9  # This leaves room for ambiguity codes.
 STANDARD_CODE = 1
 
 _FOREIGN = re.compile(r"[^ACGTURYSWKMBDHVNacgturyswkmbdhvn\s\d.~-]")
 _U_AS_T = bytes.maketrans(b"U", b"T")
-_UNTELLING = re.sub(
-    rb"[A-MO-Z]", b"", bytes(range(128))
-)  # layout, and N, which both alphabets have
+# Layout says nothing about the molecule, and nor does N, which both alphabets have.
+_UNINFORMATIVE = re.sub(rb"[A-MO-Z]", b"", bytes(range(128)))
 _QUALIFIER = re.compile(r"\[\s*(frame|transl_table)\s*=\s*([^\]]*?)\s*\]")
 # NCBI marks a missing start with "<", or with ">" on the reverse strand.
 _NO_START = re.compile(r"\[partial=5|\[location=(complement\([^\]]*>|(?!complement)[^\]]*<)")
 
 
 def looks_like_nucleotides(text: str, min_bases: int) -> bool:
-    """Whether `text` is almost wholly bases, of three kinds or more: poly-alanine is a protein.
+    """Return True if `text` is nearly all bases, of three kinds or more: poly-alanine is not.
 
     >>> looks_like_nucleotides("atggcnttacga", 9), looks_like_nucleotides("GAGAGAGAGAGA", 9)
     (True, False)
     """
-    letters = text.encode("ascii", "ignore").upper().translate(_U_AS_T, _UNTELLING)
+    letters = text.encode("ascii", "ignore").upper().translate(_U_AS_T, _UNINFORMATIVE)
     counts = [letters.count(base) for base in b"ACGT"]
     return counts.count(0) <= 1 and sum(counts) >= max(min_bases, MIN_SHARE_OF_BASES * len(letters))
 
@@ -40,15 +39,16 @@ def check_genetic_code(code: object) -> None:
 
 
 def foreign_base(text: str) -> str | None:
-    """The first character that is neither a base nor layout."""
-    return found[0] if (found := _FOREIGN.search(text)) else None
+    """Return the first character that is neither a base nor layout."""
+    return match[0] if (match := _FOREIGN.search(text)) else None
 
 
 def translate_coding(text: str, header: str = "", code: int = STANDARD_CODE) -> tuple[str, int]:
-    """The protein, and the number of bases left over. NCBI's qualifiers in `header` come first.
+    """Return the protein, and the number of bases left over after its last codon.
 
-    A whole gene starts with M at any start codon of its code. The standard code is left literal:
-    its other start codons are so rare that a leading CTG or TTG more likely begins a fragment.
+    NCBI's [frame=] and [transl_table=] in `header` override frame 1 and `code`. A whole gene starts
+    with M at any start codon of its code. The standard code is the exception: its other start
+    codons are so rare that a leading CTG or TTG more likely begins a fragment.
 
     >>> translate_coding("AUG aaa TAA g")
     ('MK*', 1)
@@ -71,8 +71,10 @@ def translate_coding(text: str, header: str = "", code: int = STANDARD_CODE) -> 
 
 
 def _frame_and_code(header: str, default_code: int) -> tuple[int, int]:
-    given = {name: int(v) if v.isdecimal() else v for name, v in _QUALIFIER.findall(header)}
-    frame, code = given.get("frame", 1), given.get("transl_table", default_code)
+    qualifiers = {
+        name: int(text) if text.isdecimal() else text for name, text in _QUALIFIER.findall(header)
+    }
+    frame, code = qualifiers.get("frame", 1), qualifiers.get("transl_table", default_code)
     if frame not in (1, 2, 3):
         raise InputError(f"there is no frame {frame!r}. Write [frame=1], [frame=2] or [frame=3].")
     check_genetic_code(code)

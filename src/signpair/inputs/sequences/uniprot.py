@@ -1,7 +1,7 @@
-"""UniProt's flat file, such as uniprot_sprot.dat: sequences, GO terms and taxa in one.
+"""This module parses UniProt's flat file, such as uniprot_sprot.dat.
 
-Parsed here because Biopython's reader keeps no line numbers, and stops at a change in the
-references or features, which are of no use to us.
+Biopython is not used, because its reader keeps no line numbers, and stops at any change in the
+format of references or features, which signpair does not need.
 """
 
 import re
@@ -13,7 +13,9 @@ from typing import NamedTuple
 
 from signpair.errors import InputError
 from signpair.inputs.log import InputLog
-from signpair.inputs.sequences.fasta import Record, content_lines, protein_record
+from signpair.inputs.sequences.fasta import protein_record
+from signpair.inputs.sequences.fasta_entries import content_lines
+from signpair.inputs.sequences.records import Record
 from signpair.inputs.text.file import InputFile
 from signpair.inputs.text.lines import Lines, read_lines
 
@@ -33,11 +35,11 @@ _COMMON_NAMES = re.compile(r"(?: \([A-Z](?:[^()]|\([^()]*\))*\))*$")
 _TAXON = re.compile(r"NCBI_TaxID=(\d+)")
 _VERSION = re.compile(r"sequence version (\d+)")
 
-GoTerm = tuple[str, str]  # its id, and the evidence code
+GoTerm = tuple[str, str]  # The GO id is followed by the evidence code.
 
 
 class UniProtEntry(NamedTuple):
-    id: str  # this and the description are as in UniProt's FASTA headers
+    id: str  # The id and the description are written as in UniProt's FASTA headers.
     description: str
     sequence: str
     terms: list[GoTerm]
@@ -52,10 +54,10 @@ def read_entries(file: InputFile) -> list[UniProtEntry]:
     entries, lines = [], read_lines(file)
     for number, line in lines:
         if (text := line.strip()) and not text.startswith((";", "#")):
-            if not (head := _ID.match(text)):
+            if not (id_line := _ID.match(text)):
                 fault = f"{text[:40]!r} is not the ID line with which a UniProt entry starts"
                 raise file.error(f"{fault}. Mend or remove it.", number)
-            entries.append(_read_entry(file, head, number, lines))
+            entries.append(_read_entry(file, id_line, number, lines))
     return entries
 
 
@@ -64,9 +66,9 @@ def records_of(file: InputFile, entries: Sequence[UniProtEntry], log: InputLog) 
         yield protein_record(file, entry.id, entry.description, entry.sequence, entry.line, log)
 
 
-def _read_entry(file: InputFile, head: re.Match[str], start: int, lines: Lines) -> UniProtEntry:
-    """The lines after the ID line, up to the two slashes that end the entry."""
-    name, status, length = head.groups()
+def _read_entry(file: InputFile, id_line: re.Match[str], start: int, lines: Lines) -> UniProtEntry:
+    """Read the lines after the ID line, up to the two slashes that end the entry."""
+    name, status, length = id_line.groups()
 
     def error(fault: str, number: int = start) -> InputError:
         return file.error(f"the entry {name} {fault}. Mend it, or download the file again.", number)
@@ -96,29 +98,30 @@ def _read_entry(file: InputFile, head: re.Match[str], start: int, lines: Lines) 
 
 @cache
 def _shared(term: str, code: str) -> GoTerm:
-    """One tuple for all of a term's annotations, of which Swiss-Prot has millions."""
+    """Return the same tuple for equal annotations, since Swiss-Prot has millions of them."""
     return term, code
 
 
 def _description(texts: dict[str, list[str]]) -> str:
+    """Build the description of UniProt's FASTA header from the entry's lines, by line code."""
     names, genes = (_EVIDENCE_TAG.sub("", " ".join(texts[code])) for code in ("DE", "GN"))
-    name = _first(names, _PROTEIN_NAME) or names.rstrip(".")  # free text, until 2008
+    name = _first_match(names, _PROTEIN_NAME) or names.rstrip(".")  # Until 2008 it was free text.
     fields = {
         "OS": _scientific_name(" ".join(texts["OS"])),
-        "OX": _first(" ".join(texts["OX"]), _TAXON),
-        "GN": _first(genes, *_GENE_NAMES),
+        "OX": _first_match(" ".join(texts["OX"]), _TAXON),
+        "GN": _first_match(genes, *_GENE_NAMES),
         "PE": "".join(texts["PE"]).partition(":")[0],
-        "SV": _first(" ".join(texts["DT"]), _VERSION),
+        "SV": _first_match(" ".join(texts["DT"]), _VERSION),
     }
     words = [name, "(Fragment)" if _FRAGMENT.search(names) else ""]
-    return " ".join(filter(None, words + [f"{k}={v}" for k, v in fields.items() if v]))
+    return " ".join(filter(None, words + [f"{tag}={text}" for tag, text in fields.items() if text]))
 
 
 def _scientific_name(organism: str) -> str:
-    """The line's full stop may also be that of an abbreviation."""
+    """Drop the common names, and the line's full stop unless it belongs to "sp."."""
     name = organism if organism.endswith(" sp.") else organism.removesuffix(".")
     return _COMMON_NAMES.sub("", name, count=1)
 
 
-def _first(text: str, *patterns: re.Pattern[str]) -> str:
-    return next((found[1] for pattern in patterns if (found := pattern.search(text))), "")
+def _first_match(text: str, *patterns: re.Pattern[str]) -> str:
+    return next((match[1] for pattern in patterns if (match := pattern.search(text))), "")

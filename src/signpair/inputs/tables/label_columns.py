@@ -1,4 +1,4 @@
-"""Which column of a table holds the labels, if the user does not say."""
+"""This module finds the column of labels in a table, if the user has not named it."""
 
 import re
 from collections import Counter
@@ -8,8 +8,9 @@ from signpair.errors import InputError
 from signpair.inputs.labels.codes import holds_function_codes, is_code_list
 from signpair.inputs.tables.long_table import PLAIN_LABEL_HEADING, check_no_row_overflows
 from signpair.inputs.tables.protein_table import ProteinTable
-from signpair.inputs.tables.verdicts import judging_columns
-from signpair.inputs.text.table import MISSING, SPACES
+from signpair.inputs.tables.verdicts import qualifier_columns
+from signpair.inputs.text.delimiters import SPACES
+from signpair.inputs.text.table import MISSING
 
 _LABEL_HEADING = re.compile(
     r"(label|category|categories|class|classes|function|term|keyword|annotation|family|funcat"
@@ -20,7 +21,7 @@ _NUMBER_OR_DATE = re.compile(r"[-+]?\d[\d.,:/ eE+-]*")
 
 
 def likely_label_columns(table: ProteinTable) -> list[int]:
-    """The columns that a heading or their codes mark as labels."""
+    """Return the columns whose heading or whose codes mark them as labels."""
     return [
         column
         for column in table.other_columns
@@ -30,9 +31,9 @@ def likely_label_columns(table: ProteinTable) -> list[int]:
 
 
 def choose_label_columns(table: ProteinTable, ontology: Ontology | None) -> list[int]:
-    """The one column of labels, or all of them where each row goes on for as many as it has."""
+    """Return the one column of labels, or all columns if each row is a list of codes."""
     likely = likely_label_columns(table) if len(table.header) > 2 else []
-    check_no_stand_in(table, likely)
+    check_label_column_is_filled(table, likely)
     if not table.other_columns:
         raise table.file.error("has protein ids but no labels. Add a column of labels.")
     if len(table.other_columns) == 1 or _is_ragged_list_of_codes(table):
@@ -40,19 +41,25 @@ def choose_label_columns(table: ProteinTable, ontology: Ontology | None) -> list
     if table.delimiter == SPACES and not table.header:
         check_no_row_overflows(table, min(len(r.cells) for r in table.rows if len(r.cells) > 1))
     likely = likely if len(table.header) > 2 else likely_label_columns(table)
-    fitting = likely or _columns_that_group(table) or table.other_columns
+    candidates = likely or _categorical_columns(table) or table.other_columns
     if ontology:
-        fitting = [c for c in fitting if _holds_terms(table.column(c), ontology)] or fitting
-    if len(fitting) > 1:
-        judging = judging_columns(table)
-        fitting = [column for column in fitting if column not in judging] or fitting
-    if len(fitting) > 1:
-        raise _several_fit(table, fitting)
-    return fitting
+        candidates = [
+            c for c in candidates if _holds_terms(table.column(c), ontology)
+        ] or candidates
+    if len(candidates) > 1:
+        qualifiers = qualifier_columns(table)
+        candidates = [column for column in candidates if column not in qualifiers] or candidates
+    if len(candidates) > 1:
+        raise _several_fit(table, candidates)
+    return candidates
 
 
-def check_no_stand_in(table: ProteinTable, likely: list[int]) -> None:
-    """An export may have an empty column for EC beside a filled one for GO."""
+def check_label_column_is_filled(table: ProteinTable, likely: list[int]) -> None:
+    """Raise an error if the column that is meant for the labels is empty.
+
+    Another column must not take its place. But an export may have an empty column for EC beside a
+    filled one for GO.
+    """
     meant = PLAIN_LABEL_HEADING if likely else _LABEL_HEADING
     if any(meant.fullmatch(table.heading(column)) for column in likely):
         return
@@ -72,24 +79,27 @@ def _is_ragged_list_of_codes(table: ProteinTable) -> bool:
     return len(kinds) == 1 and all(map(is_code_list, cells))
 
 
-def _columns_that_group(table: ProteinTable) -> list[int]:
-    """Labels recur, unlike descriptions; vary, unlike a species; and are not measurements."""
-    if table.delimiter == SPACES and not table.header:
-        return []  # the columns may be the words of one label
+def _categorical_columns(table: ProteinTable) -> list[int]:
+    """Return the columns whose values recur and vary, and are not measurements.
 
-    def groups(cells: Counter[str]) -> bool:
+    Descriptions do not recur, and a species does not vary.
+    """
+    if table.delimiter == SPACES and not table.header:
+        return []  # The columns may be the words of one label.
+
+    def is_categorical(cells: Counter[str]) -> bool:
         return 1 < len(cells) < cells.total() and not all(map(_NUMBER_OR_DATE.fullmatch, cells))
 
-    judging = judging_columns(table)
-    columns = (column for column in table.other_columns if column not in judging)
-    return [c for c in columns if groups(Counter(filter(_says_something, table.column(c))))]
+    qualifiers = qualifier_columns(table)
+    columns = (column for column in table.other_columns if column not in qualifiers)
+    return [c for c in columns if is_categorical(Counter(filter(_is_filled, table.column(c))))]
 
 
 def _is_empty(table: ProteinTable, column: int) -> bool:
-    return not any(_says_something(row.get(column)) for row in table.rows)
+    return not any(_is_filled(row.get(column)) for row in table.rows)
 
 
-def _says_something(cell: str) -> bool:
+def _is_filled(cell: str) -> bool:
     return cell.casefold() not in MISSING
 
 
@@ -99,7 +109,7 @@ def _holds_terms(cells: list[str], ontology: Ontology) -> bool:
 
 
 def _several_fit(table: ProteinTable, columns: list[int]) -> InputError:
-    examples = {c: next(filter(_says_something, table.column(c)), "") for c in columns}
+    examples = {c: next(filter(_is_filled, table.column(c)), "") for c in columns}
     columns = sorted(columns, key=lambda column: not examples[column])
     listing = "; ".join(f"{table.describe(c)}, such as {examples[c][:40]!r}" for c in columns[:10])
     example = table.heading(columns[0]) or columns[0] + 1

@@ -1,4 +1,4 @@
-"""Tables with a column of labels, such as two-column files and UniProt's exports."""
+"""This module reads tables with a column of labels, such as UniProt's exports."""
 
 import re
 from collections import Counter, defaultdict
@@ -9,7 +9,7 @@ from signpair.inputs.labels.cells import split_cells, warn_of_joined_labels
 from signpair.inputs.labels.codes import embedded_labels, names_in_cells
 from signpair.inputs.log import InputLog
 from signpair.inputs.tables.protein_table import ProteinTable
-from signpair.inputs.text.table import SPREADSHEET_ERRORS
+from signpair.inputs.text.delimiters import SPREADSHEET_ERRORS
 
 PLAIN_LABEL_HEADING = re.compile(r"(?i)labels?|category|categories|class|classes")
 PLACEHOLDERS = {
@@ -27,7 +27,7 @@ def read_long_table(
     categories: Collection[str],
     log: InputLog,
 ) -> Annotations:
-    """`categories` are those that the config lists, which are labels whatever they look like."""
+    """Read the labels in `columns`. The config's `categories` count even if they look missing."""
     if table.header:
         check_no_row_overflows(table, len(table.header))
     _check_no_dates(table, columns)
@@ -40,7 +40,9 @@ def read_long_table(
             log.add(table.file, "skipped", "rows without a label", examples=[f"line {row.line}"])
         for label in labels:
             members[label].update(proteins)
-    for label in [m for m in members if m.casefold() in PLACEHOLDERS and m not in categories]:
+    for label in [
+        label for label in members if label.casefold() in PLACEHOLDERS and label not in categories
+    ]:
         reason = "placeholders, which are no label unless `categories` lists them"
         log.add(table.file, "skipped", reason, len(members.pop(label)), [label])
     if separator is None:
@@ -50,7 +52,7 @@ def read_long_table(
 
 
 def check_no_row_overflows(table: ProteinTable, width: int) -> None:
-    """An unquoted delimiter inside a label would otherwise cut it short."""
+    """Raise an error at a row that is too wide, since a delimiter may have cut its label."""
     for row in table.rows:
         if len(row.cells) > width:
             raise table.file.error(
@@ -61,7 +63,10 @@ def check_no_row_overflows(table: ProteinTable, width: int) -> None:
 
 
 def _names_are_labels(heading: str, cells: Counter[str], categories: Collection[str]) -> bool:
-    """Of text without a code, beside text with one. Labels recur, unlike the names of proteins."""
+    """Return True if text without a code is a label too, in a column that also has codes.
+
+    Labels recur, unlike the names of proteins.
+    """
     if PLAIN_LABEL_HEADING.fullmatch(heading):
         return True
     names: Counter[str] = Counter()

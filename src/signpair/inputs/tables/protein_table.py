@@ -1,4 +1,4 @@
-"""A table with a column of protein ids: finding that column, the header and the data."""
+"""This module finds the column of protein ids, the header and the data in a table."""
 
 import re
 import sys
@@ -21,25 +21,25 @@ _ID_HEADING = re.compile(
 )
 _R_VALUE = re.compile(r"-?\d+|TRUE|FALSE|NA")
 
-ColumnName = str | int  # a heading, or a number from 1
-Found = dict[str, Positions]  # the cells of a column that name proteins
+ColumnName = str | int  # A column is named by its heading, or by its number from 1.
+IdCells = dict[str, Positions]  # It maps the cells of a column to the proteins that they name.
 
 
 @dataclass(frozen=True)
 class ProteinTable:
     file: InputFile
     delimiter: str | None
-    header: list[str]  # empty if there is none
-    rows: list[Row]  # those of known proteins
-    proteins: list[Positions]  # those of each row
-    other_columns: list[int]  # those that are neither empty nor protein ids
+    header: list[str]  # It is empty if the table has no header.
+    rows: list[Row]  # Only the rows of known proteins are kept.
+    proteins: list[Positions]  # Each row has its proteins here.
+    other_columns: list[int]  # These columns are neither empty nor protein ids.
 
     def pairs(self) -> Iterator[tuple[Row, int]]:
-        """Each row with each of its proteins."""
+        """Yield each row once with each of its proteins."""
         rows = zip(self.rows, self.proteins, strict=True)
         return ((row, protein) for row, proteins in rows for protein in proteins)
 
-    def everyone(self) -> set[int]:
+    def all_proteins(self) -> set[int]:
         return set().union(*self.proteins)
 
     def column(self, column: int) -> list[str]:
@@ -64,41 +64,48 @@ def read_protein_table(
     rows = [Row(row.line, list(map(sys.intern, row.cells))) for row in table.rows]
     warn_of_comments(table, index.knows, log)
     matches = _matches_by_column(rows, index)
-    key = _protein_column(file, rows, matches, named)
-    if not (known := set(filter(index.knows, {row.get(key) for row in rows}))):
-        raise no_ids_in_common(file, dict.fromkeys(row.get(key) for row in rows), index)
-    header, rows = _split_off_header(file, rows, key, known, log)
-    log.add(file, "read", f"rows, with protein ids in column {key + 1}", len(rows))
-    log.add(file, "skipped", "rows without a protein id", sum(not row.get(key) for row in rows))
-    joined = join_ids(file, filter(None, (row.get(key) for row in rows)), index, log)
-    rows = [row for row in rows if row.get(key) in joined]
-    proteins = [joined[row.get(key)] for row in rows]
-    others = [c for c, ids in enumerate(matches) if c != key and _says_more(rows, proteins, c, ids)]
+    id_column = _protein_column(file, rows, matches, named)
+    if not (known := set(filter(index.knows, {row.get(id_column) for row in rows}))):
+        raise no_ids_in_common(file, dict.fromkeys(row.get(id_column) for row in rows), index)
+    header, rows = _split_off_header(file, rows, id_column, known, log)
+    log.add(file, "read", f"rows, with protein ids in column {id_column + 1}", len(rows))
+    log.add(
+        file, "skipped", "rows without a protein id", sum(not row.get(id_column) for row in rows)
+    )
+    joined = join_ids(file, filter(None, (row.get(id_column) for row in rows)), index, log)
+    rows = [row for row in rows if row.get(id_column) in joined]
+    proteins = [joined[row.get(id_column)] for row in rows]
+    others = [
+        c
+        for c, ids in enumerate(matches)
+        if c != id_column and _holds_other_data(rows, proteins, c, ids)
+    ]
     return ProteinTable(file, table.delimiter, header, rows, proteins, others)
 
 
-def _matches_by_column(rows: list[Row], index: IdIndex) -> list[Found]:
-    """Genes count only if no column has the proteins' own ids, which say more."""
+def _matches_by_column(rows: list[Row], index: IdIndex) -> list[IdCells]:
+    """Match the cells of each column. Genes count only if no column has proteins' own ids."""
     width = max(len(row.cells) for row in rows)
 
-    def by_column(proteins_of: Callable[[str], Positions]) -> Iterator[tuple[Found, int]]:
+    def by_column(proteins_of: Callable[[str], Positions]) -> Iterator[tuple[IdCells, int]]:
         for cells in ({row.get(column) for row in rows} for column in range(width)):
-            yield {cell: found for cell in cells if (found := proteins_of(cell))}, len(cells)
+            yield {cell: ids for cell in cells if (ids := proteins_of(cell))}, len(cells)
 
-    own = list(by_column(lambda cell: () if (p := index.find(cell)) is None else (p,)))
-    best, size = max(own, key=lambda column: len(column[0]))
+    by_protein_id = list(by_column(lambda cell: () if (p := index.find(cell)) is None else (p,)))
+    best, size = max(by_protein_id, key=lambda column: len(column[0]))
     if len(best) >= MIN_SHARE_IN_COMMON * min(size, len(index)):
-        return [found for found, _ in own]
-    return [found for found, _ in by_column(lambda cell: index.fitting(cell).proteins)]
+        return [ids for ids, _ in by_protein_id]
+    return [ids for ids, _ in by_column(lambda cell: index.match(cell).proteins)]
 
 
 def _protein_column(
-    file: InputFile, rows: list[Row], matches: list[Found], name: ColumnName | None
+    file: InputFile, rows: list[Row], matches: list[IdCells], name: ColumnName | None
 ) -> int:
+    """Return the named column, or else the one that matches most proteins."""
     if name is not None:
-        tops = [_over_the_data(row, rows[-1]) for row in rows[:MAX_ROWS_ABOVE_DATA]]
-        return _find_column(file, name, tops, rows)
-    reach = [len(set(found.values())) for found in matches]
+        headers = [_aligned_header(row, rows[-1]) for row in rows[:MAX_ROWS_ABOVE_DATA]]
+        return _find_column(file, name, headers, rows)
+    reach = [len(set(ids.values())) for ids in matches]
     tied = (column for column, count in enumerate(reach) if count == max(reach))
     # Of a gene and its transcript, the one that stands for fewer proteins is meant.
     best, *rivals = sorted(tied, key=lambda c: sum(map(len, set(matches[c].values()))))
@@ -113,32 +120,38 @@ def _protein_column(
     return best
 
 
-def _find_column(file: InputFile, name: ColumnName, tops: list[list[str]], rows: list[Row]) -> int:
-    """`tops` are the rows that may be the header."""
-    is_heading = any(_plain(cell) == _plain(str(name)) for cells in tops[:1] for cell in cells)
+def _find_column(
+    file: InputFile, name: ColumnName, headers: list[list[str]], rows: list[Row]
+) -> int:
+    """Return a column's position from 0. `headers` are the rows that may be the header."""
+    is_heading = any(
+        _comparable(cell) == _comparable(str(name)) for cells in headers[:1] for cell in cells
+    )
     if isinstance(name, str) and name.isdecimal() and not is_heading:
-        name = int(name)  # the keys of `where` are always text
+        name = int(name)  # The keys of `where` are always text.
     if isinstance(name, int):
         if not 1 <= name <= (width := max(len(row.cells) for row in rows)):
             raise file.error(f"`columns` asks for column {name}. Choose one from 1 to {width}.")
         return name - 1
-    for cells in tops:
-        found = [column for column, cell in enumerate(cells) if _plain(cell) == _plain(name)]
-        if len(found) > 1:
+    for cells in headers:
+        columns = [
+            column for column, cell in enumerate(cells) if _comparable(cell) == _comparable(name)
+        ]
+        if len(columns) > 1:
             raise file.error(f"several columns are headed {name!r}. Give the column's number.")
-        if found and found[0] < max(len(row.cells) for row in rows):
-            return found[0]
-    headings = [cell for cell in max(tops, key=len) if cell]
+        if columns and columns[0] < max(len(row.cells) for row in rows):
+            return columns[0]
+    headings = [cell for cell in max(headers, key=len) if cell]
     advice = suggest(name, headings) if headings else "Give its number, from 1."
     raise file.error(f"no filled column is headed {name!r}. {advice}")
 
 
-def _plain(heading: str) -> str:
+def _comparable(heading: str) -> str:
     return " ".join(heading.lstrip("#").casefold().split())
 
 
-def _over_the_data(header: Row, example: Row) -> list[str]:
-    """R writes no heading above the row numbers of a table, or the row names of a matrix."""
+def _aligned_header(header: Row, example: Row) -> list[str]:
+    """Add the heading that R leaves out above row numbers, or above a matrix's row names."""
     if len(header.cells) != len(example.cells) - 1:
         return header.cells
     is_numbered = example.cells[0].isdecimal()
@@ -148,40 +161,42 @@ def _over_the_data(header: Row, example: Row) -> list[str]:
 
 
 def _split_off_header(
-    file: InputFile, rows: list[Row], key: int, known: Container[str], log: InputLog
+    file: InputFile, rows: list[Row], id_column: int, known: Container[str], log: InputLog
 ) -> tuple[list[str], list[Row]]:
-    first_known = next(number for number, row in enumerate(rows) if row.get(key) in known)
+    first_known = next(number for number, row in enumerate(rows) if row.get(id_column) in known)
     above, data = rows[: min(first_known, MAX_ROWS_ABOVE_DATA)], rows[first_known:]
-    header = _choose_header(above, [row for row in data if row.get(key) in known], key)
+    header = _choose_header(above, [row for row in data if row.get(id_column) in known], id_column)
     if header is None:
         return [], rows
     titles = [" ".join(row.cells) for row in above if row.line < header.line]
     log.add(file, "skipped", "lines above the header", len(titles), titles)
     log.add(file, "read", "header", examples=[", ".join(header.cells[:8])])
     below = [row for row in rows if row.line > header.line and row.cells != header.cells]
-    return _over_the_data(header, data[0]), below
+    return _aligned_header(header, data[0]), below
 
 
-def _choose_header(above: list[Row], data: list[Row], key: int) -> Row | None:
-    """Rows above the first known protein may be titles, the header, or unknown proteins."""
+def _choose_header(above: list[Row], data: list[Row], id_column: int) -> Row | None:
+    """Choose among the rows above the first known protein: titles, a header or other proteins."""
     width = usual_width(data)
-    named = [row for row in above if _ID_HEADING.fullmatch(row.get(key)) and len(row.cells) > 1]
+    named = [
+        row for row in above if _ID_HEADING.fullmatch(row.get(id_column)) and len(row.cells) > 1
+    ]
     wide_enough = (row for row in above if 2 * len(row.cells) > width)
-    candidates = named or takewhile(lambda row: not _resembles(row, data, key), wide_enough)
+    candidates = named or takewhile(lambda row: not _resembles(row, data, id_column), wide_enough)
     return max(candidates, key=lambda row: sum(map(bool, row.cells)), default=None)
 
 
-def _resembles(row: Row, data: list[Row], key: int) -> bool:
-    """Whether a word of the row recurs down its column, or most of its numbers do."""
-    cells = {column: cell for column, cell in enumerate(row.cells) if cell and column != key}
+def _resembles(row: Row, data: list[Row], id_column: int) -> bool:
+    """Return True if a row looks like data: a word, or most of its numbers, recur below it."""
+    cells = {column: cell for column, cell in enumerate(row.cells) if cell and column != id_column}
     recurring = [cell for c, cell in cells.items() if any(other.get(c) == cell for other in data)]
     has_word = any(re.search("[A-Za-z]", cell) for cell in recurring)
-    return bool(row.get(key)) and (has_word or 2 * len(recurring) > len(cells))
+    return bool(row.get(id_column)) and (has_word or 2 * len(recurring) > len(cells))
 
 
-def _says_more(
+def _holds_other_data(
     rows: list[Row], proteins: list[Positions], column: int, ids: Mapping[str, Positions]
 ) -> bool:
-    """Whether a column holds anything but an id of each row's own protein."""
+    """Return True if a column holds anything but an id of each row's protein."""
     pairs = zip((row.get(column) for row in rows), proteins, strict=True)
-    return any(cell and own[0] not in ids.get(cell, ()) for cell, own in pairs)
+    return any(cell and row_proteins[0] not in ids.get(cell, ()) for cell, row_proteins in pairs)

@@ -1,4 +1,7 @@
-"""Which rows of a table count: `columns.where`, and the columns that judge each row."""
+"""This module filters a table's rows, by `columns.where` and by columns that qualify them.
+
+Such a column holds evidence codes, the qualifier NOT, or a verdict such as yes or no.
+"""
 
 import re
 from collections import Counter
@@ -41,37 +44,40 @@ _NEGATION = re.compile(
     r"(?i)(?:\S*\|)?not(?:\|.*|_\w+| (?:enables|involved|located|part|contributes|colocalizes|"
     r"is.active|acts)[\w ]*)?"
 )
-_ALSO_WORDS = {"ND", "NR", "IC", "EXP"}  # evidence codes that other columns may hold too
+_ALSO_WORDS = {"ND", "NR", "IC", "EXP"}  # Other columns may hold these evidence codes as words.
 
 
 def select_rows(
     table: ProteinTable, where: Mapping[str, list[str]], log: InputLog
 ) -> tuple[ProteinTable, set[int]]:
-    """The rows that meet every condition, and the columns that the conditions are about."""
+    """Return the rows that meet every condition, and the columns that the conditions name."""
     columns = set()
     for name, values in where.items():
         columns.add(column := table.find_column(name))
         cells, wanted = table.column(column), set(map(_meaning, values))
-        if not (fitting := {cell for cell in set(cells) if _meaning(cell) in wanted}):
+        if not (selected := {cell for cell in set(cells) if _meaning(cell) in wanted}):
             held = ", ".join(repr(cell[:30]) for cell, _ in Counter(cells).most_common(5))
             raise table.file.error(
                 f"`columns.where` leaves no row, since {table.describe(column)} is never "
                 f"{' or '.join(map(repr, values))}. Choose from what it holds: {held}."
             )
         table = keep_rows(
-            table, [c in fitting for c in cells], "rows left out by `columns.where`", log
+            table, [c in selected for c in cells], "rows left out by `columns.where`", log
         )
     return table, columns
 
 
 def evidence_column(table: ProteinTable, columns: Iterable[int]) -> int | None:
-    """Of one with GO's codes and one with ECO ids, the first, since not every id is known."""
-    found = [column for column in columns if _holds_evidence(table, column)]
-    return min(found, key=lambda c: any(map(ECO_ID.match, set(table.column(c)))), default=None)
+    """Return the column of evidence codes.
+
+    GO's codes are preferred, as some ECO ids are unknown.
+    """
+    candidates = [column for column in columns if _holds_evidence(table, column)]
+    return min(candidates, key=lambda c: any(map(ECO_ID.match, set(table.column(c)))), default=None)
 
 
-def judging_columns(table: ProteinTable) -> list[int]:
-    """Those that qualify each row, and so are not its label."""
+def qualifier_columns(table: ProteinTable) -> list[int]:
+    """Return the columns that qualify each row, and so are not its label."""
     return [
         column
         for column in table.other_columns
@@ -96,21 +102,28 @@ def with_accepted_evidence(
 
 
 def without_denied(table: ProteinTable, columns: Sequence[int], log: InputLog) -> ProteinTable:
-    """Without the rows of which one of these columns says NOT, or plainly says no."""
-    doubts = {column: found for column in columns if (found := _verdicts_in(table, column))}
+    """Drop the rows in which one of these columns says NOT, or plainly says no."""
+    verdicts_by_column = {
+        column: verdicts for column in columns if (verdicts := _verdicts_in(table, column))
+    }
     for column in columns:
         cells = table.column(column)
         if negations := set(filter(_NEGATION.fullmatch, set(cells))):
             table = keep_rows(table, [cell not in negations for cell in cells], NEGATED, log)
-        elif column in doubts:
-            table = _heed_verdict(table, column, doubts[column], len(columns) == 1, log)
+        elif column in verdicts_by_column:
+            table = _apply_verdicts(
+                table, column, verdicts_by_column[column], len(columns) == 1, log
+            )
     return table
 
 
-def _heed_verdict(
+def _apply_verdicts(
     table: ProteinTable, column: int, verdicts: Mapping[str, bool], is_alone: bool, log: InputLog
 ) -> ProteinTable:
-    """A yes/no column may as well say something else of the protein, such as `reviewed`."""
+    """Warn of a yes/no column, and drop its no rows only if it is plainly about the label.
+
+    It may as well say something else about the protein, such as `reviewed`.
+    """
     heading, cells = table.heading(column), table.column(column)
     denies = bool(_DENIES.fullmatch(heading))
     counts = [verdicts.get(cell, False) != denies for cell in cells]
@@ -127,13 +140,13 @@ def _heed_verdict(
 
 
 def _condition(table: ProteinTable, column: int, values: list[str]) -> str:
-    """In YAML."""
+    """Write a condition for `columns.where`, in YAML."""
     name = repr(heading) if (heading := table.heading(column)).strip("#") else column + 1
     return f"{{{name}: {repr(values[0]) if len(values) == 1 else values}}}"
 
 
 def _verdicts_in(table: ProteinTable, column: int) -> dict[str, bool]:
-    """What each cell says, if the column tells some rows from the others by a yes or a no."""
+    """Return whether each cell says yes, if the column divides the rows into yes and no."""
     cells = set(table.column(column))
     filled = [cell for cell in cells if cell.casefold() not in MISSING]
     if not all(plain_value(cell) in _VERDICTS for cell in filled):
@@ -158,11 +171,12 @@ def _total(counts: Counter[str], cells: Collection[str]) -> int:
 
 
 def _meaning(cell: str) -> str | bool:
-    """YAML reads both yes and TRUE as true, so all the spellings of an answer are one value."""
+    """Give all spellings of an answer one value, since YAML reads both yes and TRUE as true."""
     return _ANSWERS.get(value, value) if (value := plain_value(cell.strip())) != "-1" else value
 
 
 def keep_rows(table: ProteinTable, kept: list[bool], reason: str, log: InputLog) -> ProteinTable:
+    """Keep the marked rows, and log the others with the reason."""
     lines = [f"line {row.line}" for row, keep in zip(table.rows, kept, strict=True) if not keep]
     log.add(table.file, "skipped", reason, len(lines), lines)
     return _rows(table, kept)

@@ -1,4 +1,4 @@
-"""Tables with a column for each label: yes/no matrices, and the SCOP benchmark's table."""
+"""This module reads tables with a column for each label: yes/no matrices and the SCOP benchmark."""
 
 from collections import Counter
 from collections.abc import Collection, Mapping
@@ -24,19 +24,19 @@ _ROLES: dict[str, Value] = {str(role): role for role in range(5)}
 
 
 def yes_no_columns(table: ProteinTable, columns: list[int]) -> list[int]:
-    """In a matrix a column with a few odd cells counts, so that they are reported."""
+    """Return the columns of yes and no. A few odd cells do not hide one, so they get reported."""
     if len(columns) == 1:
         return columns if _is_yes_no(table.column(columns[0])) else []
-    said = {
+    filled = {
         c: [cell for cell in table.column(c) if cell.casefold() not in MISSING] for c in columns
     }
-    found = [column for column in columns if _share_of(_ANSWERS, said[column]) > 0.5]
+    yes_no = [column for column in columns if _share_of(_ANSWERS, filled[column]) > 0.5]
     # Tools write a dash for nothing, so a column of dashes is no sign of a matrix.
-    return columns if found and all(c in found or not said[c] for c in columns) else found
+    return columns if yes_no and all(c in yes_no or not filled[c] for c in columns) else yes_no
 
 
 def benchmark_columns(table: ProteinTable) -> list[int]:
-    """The columns that hold the roles 0 to 4, as in Liao and Noble's SCOP table."""
+    """Return the columns that hold the roles 0 to 4, as in Liao and Noble's SCOP table."""
     columns = [c for c in table.other_columns if _share_of(_ROLES, table.column(c)) > 0.8]
     cells = {cell for column in columns for cell in table.column(column)}
     if not {"1", "2", "3", "4"} <= set(map(plain_value, cells)):
@@ -46,7 +46,7 @@ def benchmark_columns(table: ProteinTable) -> list[int]:
 
 
 def read_benchmark(table: ProteinTable, columns: list[int], log: InputLog) -> Annotations:
-    annotations = Annotations({}, negatives=table.everyone())
+    annotations = Annotations({}, negatives=table.all_proteins())
     for column, label in _labels(table, columns).items():
         roles = _values(table, column, _ROLES, "0 to 4")
         annotations.members[label] = _having(roles, POSITIVE_TRAIN, POSITIVE_TEST)
@@ -71,13 +71,13 @@ def read_wide_table(table: ProteinTable, columns: list[int], log: InputLog) -> A
         annotations.members[label] = _having(column, YES)
         annotations.undecided[label] = _having(column, *({ZERO, BLANK} - {no}))
     if no == NO or len(columns) == 1:
-        annotations.negatives = table.everyone()
+        annotations.negatives = table.all_proteins()
     _log_matrix(table, columns, annotations, log)
     return annotations
 
 
 def plain_value(cell: str) -> str:
-    """One spelling for 1, +1, 1.0 and 1e0. A code such as 01 is no number."""
+    """Return one spelling for 1, +1, 1.0 and 1e0. A code such as 01 is not a number."""
     if cell.startswith("0") and cell[1:2].isdecimal():
         return cell
     try:
@@ -87,7 +87,7 @@ def plain_value(cell: str) -> str:
 
 
 def _is_yes_no(cells: list[str]) -> bool:
-    """A lone column needs one word for yes and another for no: x and y are labels."""
+    """A lone column needs one word for yes and another for no, since x and y are labels."""
     words = set(map(plain_value, set(cells))) - MISSING
     return words <= set(_ANSWERS) and len({_ANSWERS[word] for word in words}) == len(words) > 1
 
@@ -100,7 +100,7 @@ def _share_of(vocabulary: Collection[str], cells: list[str]) -> float:
 
 
 def _labels(table: ProteinTable, columns: list[int]) -> dict[int, str]:
-    """Each column's heading or, without a header, its number among the label columns."""
+    """Return each column's label: its heading or, without a header, its number among the labels."""
     _check_widths(table, columns)
     if not table.header:
         return {column: str(number) for number, column in enumerate(columns, 1)}
@@ -115,7 +115,7 @@ def _labels(table: ProteinTable, columns: list[int]) -> dict[int, str]:
 
 
 def _check_widths(table: ProteinTable, columns: list[int]) -> None:
-    """Where no other cell is blank, a short row has lost one, and the rest may have shifted."""
+    """Raise an error at a short row if no other cell is blank, since its cells may have shifted."""
     short = [row for row in table.rows if len(row.cells) <= columns[-1]]
     has_blanks = any("" in row.cells[columns[0] :] for row in table.rows)
     if short and not has_blanks and len(columns) > 1 and 2 * len(short) < len(table.rows):
@@ -155,11 +155,15 @@ def _log_unused(table: ProteinTable, used: list[int], log: InputLog) -> None:
     log.add(table.file, "warning", "columns beside the matrix not used", len(unused), unused)
 
 
-def _log_matrix(table: ProteinTable, used: list[int], found: Annotations, log: InputLog) -> None:
-    log.add(table.file, "read", "labels, one to a yes/no column", len(used), found.members)
+def _log_matrix(
+    table: ProteinTable, used: list[int], annotations: Annotations, log: InputLog
+) -> None:
+    log.add(table.file, "read", "labels, one to a yes/no column", len(used), annotations.members)
     _log_unused(table, used, log)
-    undecided = sum(map(len, found.undecided.values()))
+    undecided = sum(map(len, annotations.undecided.values()))
     log.add(table.file, "skipped", "cells that say neither yes nor no", undecided)
-    unlabelled = table.everyone().difference(found.negatives, *found.members.values())
+    unlabelled = table.all_proteins().difference(
+        annotations.negatives, *annotations.members.values()
+    )
     reason = "proteins without any 1 are unlabelled; write -1 for no to make them negatives"
     log.add(table.file, "warning", reason, len(unlabelled))

@@ -1,4 +1,4 @@
-"""Each protein's taxon: from a table of them, and from what the other files say."""
+"""This module gathers each protein's taxon, from a table of taxa and from the other files."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -23,7 +23,7 @@ _HEADING = re.compile(r"(?i)tax|txid|ncbi|organism|species|strain|^ox$")
 
 
 class Taxa:
-    """The taxa as they become known. The first file to give a protein's taxon decides it."""
+    """The taxa become known file by file. The first file to give a protein's taxon decides it."""
 
     def __init__(
         self, ids: Sequence[str], taxonomy: Callable[[], Taxonomy | None], log: InputLog
@@ -34,13 +34,13 @@ class Taxa:
         self._species: dict[int, int] = {}
 
     def agree(self, one: int, other: int) -> bool:
-        """Whether they may be one species: unknown, equal, or strains of one."""
+        """Return True if two taxa may be one species: unknown, equal, or strains of one."""
         if one == other or UNKNOWN in (one, other):
             return True
         return self.species_of(one) == self.species_of(other)
 
     def add(self, file: object, taxa: Iterable[tuple[int, int]]) -> None:
-        """Take in pairs of a protein and its taxon."""
+        """Record pairs of a protein and its taxon, and warn if they contradict earlier ones."""
         for protein, taxon in taxa:
             if (known := self.by_protein[protein]) == UNKNOWN:
                 self.by_protein[protein] = taxon
@@ -50,8 +50,8 @@ class Taxa:
                 example = f"{self._ids[protein]}: {known}, not {taxon}"
                 self._log.add(file, "warning", reason, examples=[example])
 
-    def summed_up(self) -> Ints | None:
-        """(n_proteins,), or None if no taxon is known."""
+    def finish(self) -> Ints | None:
+        """Log the counts. Return the taxa, of shape (n_proteins,), or None if none is known."""
         taxa = np.array(self.by_protein, np.int32)
         known = taxa[taxa != UNKNOWN]
         self._log.add("taxa", "read", "proteins with a taxon", len(known))
@@ -66,17 +66,18 @@ class Taxa:
 
 
 def parse_taxon(text: str) -> int | None:
-    """
+    """Return the taxon id in a cell, UNKNOWN for an empty cell, or None for other text.
+
     >>> parse_taxon("taxon:9606"), parse_taxon("1e+05"), parse_taxon("NA"), parse_taxon("human")
     (9606, 100000, 0, None)
     """
-    if found := _TAXON.fullmatch(text):
-        return taxon if (taxon := int(float(found[1]))) <= MAX_TAXON else None
+    if match := _TAXON.fullmatch(text):
+        return taxon if (taxon := int(float(match[1]))) <= MAX_TAXON else None
     return UNKNOWN if text.casefold() in MISSING else None
 
 
 def read_taxa(file: InputFile, index: IdIndex, log: InputLog) -> dict[int, int]:
-    """The taxon of each protein that has one in a table."""
+    """Return the taxon of each protein that has one in a table."""
     table = read_protein_table(read_table(file, index.knows), index, log)
     column, parsed = _taxon_column(table), cache(parse_taxon)
     taxa: dict[int, int] = {}
@@ -92,16 +93,16 @@ def read_taxa(file: InputFile, index: IdIndex, log: InputLog) -> dict[int, int]:
 
 
 def _taxon_column(table: ProteinTable) -> int:
-    """Lengths and masses are numbers too, so any heading must speak of taxa."""
+    """Find the column of taxa. Lengths are numbers too, so any heading must speak of taxa."""
     headings = {c: table.heading(c) for c in table.other_columns}
     # What was taken for a header may be the row of a protein that is not in the dataset.
     is_headed = table.header and not any(map(parse_taxon, headings.values()))
-    fitting = [c for c in headings if not is_headed or _HEADING.search(headings[c])]
-    if len(fitting) > 1:
-        fitting = [c for c in fitting if any(map(parse_taxon, set(table.column(c))))]
-    if len(fitting) != 1:
+    candidates = [c for c in headings if not is_headed or _HEADING.search(headings[c])]
+    if len(candidates) > 1:
+        candidates = [c for c in candidates if any(map(parse_taxon, set(table.column(c))))]
+    if len(candidates) != 1:
         raise table.file.error(
-            f"has {len(fitting)} columns that could hold taxon ids, and needs one. "
+            f"has {len(candidates)} columns that could hold taxon ids, and needs one. "
             "Give two columns, headed protein and taxon, with NCBI's numbers, such as 9606."
         )
-    return fitting[0]
+    return candidates[0]

@@ -1,4 +1,4 @@
-"""NCBI's nodes.dmp, alone or inside its taxdump archive."""
+"""This module reads NCBI's nodes.dmp, alone or inside its taxdump archive."""
 
 from array import array
 
@@ -18,22 +18,25 @@ def read_taxonomy(file: InputFile, log: InputLog) -> Taxonomy:
     tables = {
         name: _read_rows(part, lines) for name, part, lines in read_members(file, NODES, MERGED)
     }
-    none = np.empty((3, 0), np.int32)
-    taxa, parent_ids, is_species = tables.get(NODES, none)
-    old, new, _ = tables.get(MERGED, none)
+    no_rows = np.empty((3, 0), np.int32)
+    taxa, parent_ids, is_species = tables.get(NODES, no_rows)
+    old, new, _ = tables.get(MERGED, no_rows)
     if not is_species.any():
         fault = "no taxon of the rank species" if NODES in tables else f"no {NODES}"
         raise file.error(f"has {fault}. {_ADVICE}")
-    into = positions_in(taxa, new).astype(np.int32)
-    kept = into != ABSENT
+    merged_into = positions_in(taxa, new).astype(np.int32)
+    kept = merged_into != ABSENT
     log.add(file, "read", "taxa", len(taxa))
     log.add(file, "read", "ids merged into other taxa", int(kept.sum()))
     parents = _parents(file, taxa, parent_ids)
-    return Taxonomy(taxa.copy(), parents, is_species.astype(bool), old[kept], into[kept])
+    return Taxonomy(taxa.copy(), parents, is_species.astype(bool), old[kept], merged_into[kept])
 
 
 def _read_rows(file: InputFile, lines: Lines) -> Ints:
-    """(3, n_rows) by ascending id: the taxon, the one it points to, and whether it is a species."""
+    """Return an array (3, n_rows), sorted by taxon.
+
+    It holds each taxon, its parent or replacement, and whether it is a species.
+    """
     cells = array("i")
     for number, line in lines:
         try:
