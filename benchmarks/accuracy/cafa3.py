@@ -20,6 +20,7 @@ from scipy.sparse import csr_array
 from benchmarks.shared import proteomes
 from benchmarks.shared.commands import COST_HEADER, signpair
 from benchmarks.shared.measure import markdown_table
+from benchmarks.shared.sequences import read_proteins
 from signpair import load_model
 from signpair.all_terms.aspect import Aspect
 from signpair.all_terms.evaluate.cafa import information
@@ -29,7 +30,6 @@ from signpair.data.proteins import Proteins
 from signpair.inputs.downloads.locator import Locator
 from signpair.inputs.labels.ontology import Obo, read_ontology
 from signpair.inputs.log import InputLog
-from signpair.inputs.sequences.fasta import read_fasta
 from signpair.inputs.taxa.taxonomy import read_taxonomy
 from signpair.inputs.text.file import InputFile
 
@@ -53,12 +53,14 @@ class Experiment:
     taxon: int | None
 
     def prepare(self, most: int) -> dict[str, pd.DataFrame]:
-        """Write the reference and the queries. Returns the truth of each set of queries."""
+        """Write the reference and the queries, and return the truth of each set of queries."""
         training, labels = self._read("train")
         if self.taxon:
-            own = self._species(training) == self.taxon
-            some = np.sort(np.random.default_rng(0).permutation(np.flatnonzero(own))[:most])
-            queries, training = training.take(some), training.take(np.flatnonzero(~own))
+            in_species = self._species(training) == self.taxon
+            chosen = np.sort(
+                np.random.default_rng(0).permutation(np.flatnonzero(in_species))[:most]
+            )
+            queries, training = training.take(chosen), training.take(np.flatnonzero(~in_species))
             truths = {"left out": labels[labels.protein.isin(queries.ids)]}
         else:
             queries, truth = self._read("test")
@@ -94,7 +96,7 @@ class Experiment:
         files |= {"taxa": data / "train_taxa.tsv.gz"}
         dataset = {"name": "cafa3", "categories": "all"} | {k: str(v) for k, v in files.items()}
         dataset["sources"] = ["search", "composition", proteomes.esm(name)]
-        (scratch := work / "embeddings").mkdir(exist_ok=True)  # which keeps their cache
+        (scratch := work / "embeddings").mkdir(exist_ok=True)  # This keeps the embeddings' cache.
         train(check_config({"datasets": [dataset]}), Locator(scratch), 1, scratch).save(model)
         print(
             markdown_table(COST_HEADER, [self._predict(model, f"signpair {name}").row("predict")])
@@ -112,7 +114,7 @@ class Experiment:
 
     def _read(self, name: str) -> tuple[Proteins, pd.DataFrame]:
         labels = pd.read_csv(self.data / f"{name}.tsv.gz", sep="\t", names=["protein", "term"])
-        return read_fasta(self.data / f"{name}.fasta.gz", InputLog()), labels
+        return read_proteins(self.data / f"{name}.fasta.gz"), labels
 
     def _species(self, proteins: Proteins) -> np.ndarray:
         taxa = pd.read_csv(self.data / "train_taxa.tsv.gz", sep="\t", index_col=0).taxon
@@ -138,19 +140,19 @@ def hit_shares(hits: pd.DataFrame, queries: list[str], ids: list[str], aspect: A
     hits = hits[aspect.group.has(hits.column.to_numpy())].groupby("row").head(TOP)
     shares = hits.bits / hits.groupby("row").bits.transform("sum")
     weights = csr_array((shares, (hits.row, hits.column)), shape=(len(queries), len(ids)))
-    lonely = csr_array(~np.isin(np.arange(len(queries)), hits.row)[:, None])
-    usual = csr_array(np.where(aspect.frequencies >= 0.005, aspect.frequencies, 0)[None])
-    cells = (weights @ aspect.positive(np.arange(len(ids))) + lonely @ usual).tocoo()
+    without_hit = csr_array(~np.isin(np.arange(len(queries)), hits.row)[:, None])
+    frequencies = csr_array(np.where(aspect.frequencies >= 0.005, aspect.frequencies, 0)[None])
+    cells = (weights @ aspect.positive(np.arange(len(ids))) + without_hit @ frequencies).tocoo()
     terms = np.array([term.id for term in aspect.terms])
     columns = np.array(queries)[cells.row], terms[cells.col], cells.data.clip(max=1)
     return pd.DataFrame(dict(zip(["protein", "term", "score"], columns, strict=True)))
 
 
 def write_baselines(experiment: Experiment, peers: dict[str, pd.DataFrame]) -> None:
-    """And each term's information, from the reference."""
+    """Write the peers' predictions, and each term's information in the reference."""
     work, model = experiment.work, load_model(experiment.work / "model.signpair")
     aspects = [Aspect(model.labels, group) for group in model.labels.groups]
-    queries = read_fasta(work / "queries.fasta", InputLog()).ids
+    queries = read_proteins(work / "queries.fasta").ids
     for name, hits in {**peers, "frequency": peers["DIAMOND"][:0]}.items():
         shares = pd.concat(hit_shares(hits, queries, model.reference.ids, a) for a in aspects)
         write_tsv(shares[shares.score >= 0.005], work / "runs" / name)
@@ -159,7 +161,7 @@ def write_baselines(experiment: Experiment, peers: dict[str, pd.DataFrame]) -> N
 
 
 def write_ontology(ontology: Obo, terms: pd.Series, path: Path) -> None:
-    """Only the terms in use, since cafaeval's time grows with their number."""
+    """Write only the terms in use, since cafaeval's time grows with their number."""
     used = ontology.above(terms)
     path.write_text(
         "".join(
@@ -172,7 +174,7 @@ def write_ontology(ontology: Obo, terms: pd.Series, path: Path) -> None:
 
 
 def calls(experiment: Experiment, truth: pd.DataFrame, method: str) -> pd.DataFrame:
-    """By aspect: calls a protein, their mean probability, and the share that the truth has."""
+    """Return each aspect's calls a protein, their mean probability and the share confirmed."""
     ontology, path = experiment.ontology, experiment.work / "runs" / method
     known = truth.assign(aspect=truth.term.map(ontology.aspects)).dropna()
     true = {(p, a) for p, term, _ in known.itertuples(index=False) for a in ontology.lineage(term)}
@@ -187,7 +189,7 @@ def calls(experiment: Experiment, truth: pd.DataFrame, method: str) -> pd.DataFr
 
 
 def with_fuller(truth: pd.DataFrame, path: Path, experiment: Experiment) -> pd.DataFrame:
-    """More terms for the same proteins and aspects."""
+    """Add a file's terms to the truth, for the same proteins and aspects."""
     more, aspects = pd.read_csv(path, sep="\t", names=truth.columns), experiment.ontology.aspects
     asked = truth.assign(aspect=truth.term.map(aspects))[["protein", "aspect"]].drop_duplicates()
     more = more.assign(aspect=more.term.map(aspects)).merge(asked)
@@ -203,8 +205,10 @@ def score(experiment: Experiment, truth: pd.DataFrame) -> str:
     curves = cafa_eval(*files, no_orphans=True, n_cpu=1)[0].groupby(["ns", "filename"])
     table = curves.agg(fmax=("f", "max"), weighted=("f_w", "max"), smin=("s_w", "min"))
     methods = table.index.unique("filename")
-    found = pd.concat({method: calls(experiment, truth, method) for method in methods}).swaplevel()
-    table = table.join(found.rename_axis(table.index.names)).reset_index()
+    call_tables = pd.concat(
+        {method: calls(experiment, truth, method) for method in methods}
+    ).swaplevel()
+    table = table.join(call_tables.rename_axis(table.index.names)).reset_index()
     return markdown_table(list(table.columns), table.itertuples(index=False))
 
 
@@ -215,32 +219,30 @@ def main() -> None:
     parser.add_argument("experiment", choices=["targets", *SPECIES])
     parser.add_argument("--peers", nargs="+", choices=PEERS, default=["DIAMOND"])
     parser.add_argument("--queries", type=int, default=2500, help="the most of a left-out species")
-    parser.add_argument(
-        "--embeddings", choices=proteomes.MODELS, help="a further model, with these"
-    )
+    parser.add_argument("--embeddings", choices=proteomes.MODELS, help="also train with this ESM-2")
     parser.add_argument(
         "--only", choices=["peers", "embeddings", "scoring"], help="one step; the rest is kept"
     )
     parser.add_argument(
         "--fuller", type=Path, help="accessions and terms that may confirm more of a species' calls"
     )
-    given = parser.parse_args()
-    work = given.work / given.experiment
+    args = parser.parse_args()
+    work = args.work / args.experiment
     (work / "runs").mkdir(parents=True, exist_ok=True)
-    experiment = Experiment(given.data / "cafa3", work, SPECIES.get(given.experiment))
-    truths = experiment.prepare(given.queries)
-    peers = {name: experiment.peer_hits(name) for name in sorted({"DIAMOND", *given.peers})}
-    if given.only == "peers":
+    experiment = Experiment(args.data / "cafa3", work, SPECIES.get(args.experiment))
+    truths = experiment.prepare(args.queries)
+    peers = {name: experiment.peer_hits(name) for name in sorted({"DIAMOND", *args.peers})}
+    if args.only == "peers":
         return
-    if not given.only:
+    if not args.only:
         print(experiment.run_signpair(), flush=True)
-    if given.embeddings and given.only != "scoring":
-        experiment.run_with_embeddings(given.embeddings)
+    if args.embeddings and args.only != "scoring":
+        experiment.run_with_embeddings(args.embeddings)
     write_baselines(experiment, peers)
     for name, truth in truths.items():
         print(f"\n{name}: {truth.protein.nunique():,} proteins\n\n{score(experiment, truth)}")
-        if given.fuller:
-            print(calls(experiment, with_fuller(truth, given.fuller, experiment), "signpair"))
+        if args.fuller:
+            print(calls(experiment, with_fuller(truth, args.fuller, experiment), "signpair"))
 
 
 if __name__ == "__main__":

@@ -12,10 +12,13 @@ import numpy as np
 
 from benchmarks.shared import proteomes
 from benchmarks.shared.measure import markdown_table
-from benchmarks.shared.runs import load_proteins, load_splits, work_file
-from signpair import archive
+from benchmarks.shared.work_files import (
+    embedding_cache,
+    load_proteins,
+    load_splits,
+    out_of_fold_scores,
+)
 from signpair.chosen.ensemble import Ensemble
-from signpair.chosen.evaluate.protocol import Tested
 from signpair.data.vectors import SHARPNESS, Vectors
 from signpair.evaluation.auc import auc
 from signpair.inputs.log import InputLog
@@ -34,19 +37,17 @@ class Folds:
         ((_, split, self.labels),) = load_splits(results).in_repeat(1)
         self.proteins = load_proteins(results).take(split.train)
         self.masks = [split.fold == fold for fold in np.unique(split.fold)]
-        jobs = (f"fit/smith_waterman.{name}.1" for name in ALIGNED_MEMBERS)
-        tested = (
-            archive.load(dict[int, Tested], work_file(results, j, "tested.zip")) for j in jobs
-        )
-        self.aligned = [groups[0].fit.out_of_fold for groups in tested]
+        self.aligned = [
+            out_of_fold_scores(results, f"smith_waterman.{fit}") for fit in ALIGNED_MEMBERS
+        ]
 
     def member(self, vectors, machines=kernel_logistics, lambda_n=0.1, sharpness=SHARPNESS):
         scores = np.empty(self.labels.shape)
-        found = Vectors.of(
+        similarities = Vectors.of(
             self.proteins, vectors, self.proteins, lambda: vectors, sharpness=sharpness
         )
         for held in self.masks:
-            take = found.against(np.flatnonzero(~held))
+            take = similarities.against(np.flatnonzero(~held))
             training, rows = (take(np.flatnonzero(side)).scores for side in (~held, held))
             fits = machines(training, self.labels[:, ~held], [lambda_n])
             scores[:, held] = [rows @ fit.weights + fit.intercept for fit in fits]
@@ -94,7 +95,7 @@ def main() -> None:
     args = parser.parse_args()
     folds = Folds(args.results)
     checkpoint = find_checkpoint(proteomes.MODELS[args.model])
-    cache = Cache(args.results.parent / ".embeddings", checkpoint, "auto")
+    cache = Cache(embedding_cache(args.results), checkpoint, "auto")
     pooled = cache.pooled(folds.proteins.sequences)
     print(markdown_table(["Choice", args.model], trials(folds, pooled, checkpoint)))
 

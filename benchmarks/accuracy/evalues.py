@@ -13,22 +13,16 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from benchmarks.shared.sequences import read_proteins
 from signpair import smith_waterman
 from signpair.align.complexity import no_call_reason
 from signpair.align.evalues import SIGNIFICANT, significant_hits
 from signpair.align.scoring import Scoring
 from signpair.align.statistics import karlin_altschul
 from signpair.data.proteins import Proteins
-from signpair.inputs.log import InputLog
-from signpair.inputs.sequences.fasta import read_fasta
 
 SCORING = Scoring()
 STATISTICS = karlin_altschul(SCORING)
-
-
-def read(path: Path) -> Proteins:
-    found = read_fasta(path, InputLog())
-    return Proteins.of(found.sequences, found.ids, found.descriptions)
 
 
 def sample(proteins: Proteins, size: int) -> Proteins:
@@ -41,7 +35,7 @@ def shuffled(proteins: Proteins) -> Proteins:
 
 
 def search(queries: Proteins, reference: Proteins, work: Path) -> tuple[np.ndarray, pd.Series]:
-    """Smith-Waterman scores, and blastp's log10 E by (row, column). Both are kept in `work`."""
+    """Return the Smith-Waterman scores and blastp's log10 E, and keep both in `work`."""
     texts = [
         "".join(f">{i}\n{s}\n" for i, s in enumerate(p.sequences)) for p in (queries, reference)
     ]
@@ -61,14 +55,14 @@ def search(queries: Proteins, reference: Proteins, work: Path) -> tuple[np.ndarr
 
 
 def hits(queries: Proteins, reference: Proteins, work: Path) -> pd.DataFrame:
-    """log10 E by each method, for pairs that any of them finds, but for a protein with itself."""
+    """Return each method's log10 E for the pairs of different proteins that any method finds."""
     scores, blastp = search(queries, reference, work)
     chances = STATISTICS.k * queries.lengths * len(reference.residues)
     plain = (np.log(chances)[:, None] - STATISTICS.lam * scores) / math.log(10)
-    found = np.nonzero(plain <= math.log10(SIGNIFICANT))
+    pairs = np.nonzero(plain <= math.log10(SIGNIFICANT))
     rows, columns, logs = significant_hits(queries, reference, scores, SCORING, STATISTICS)
     methods = {
-        "plain": pd.Series(plain[found], list(found)),
+        "plain": pd.Series(plain[pairs], list(pairs)),
         "corrected": pd.Series(logs / math.log(10), [rows, columns]),
         "blastp": blastp,
     }
@@ -80,9 +74,11 @@ def hits(queries: Proteins, reference: Proteins, work: Path) -> pd.DataFrame:
 def report(name: str, queries: Proteins, table: pd.DataFrame) -> None:
     print(f"{name}: {len(queries)} queries")
     for method in ("plain", "corrected", "blastp"):
-        found = table[table[method] <= math.log10(SIGNIFICANT)]
-        kinds = found.kind.value_counts().to_dict() if "kind" in found else ""
-        print(f"  {method}: {found.row.nunique()} with a hit, {len(found)} pairs {kinds}")
+        significant = table[table[method] <= math.log10(SIGNIFICANT)]
+        kinds = significant.kind.value_counts().to_dict() if "kind" in significant else ""
+        print(
+            f"  {method}: {significant.row.nunique()} with a hit, {len(significant)} pairs {kinds}"
+        )
     both = table[(table[["corrected", "blastp"]].max(axis=1) <= -3) & (table.blastp > -30)]
     if len(both):
         spread = (both.corrected - both.blastp).quantile([0.05, 0.25, 0.5, 0.75, 0.95])
@@ -108,19 +104,19 @@ def main() -> None:
     parser.add_argument("--scop", action="store_true", help="the files are ASTRAL's: judge hits")
     parser.add_argument("--work", type=Path, help="a folder that keeps the searches between runs")
     options = parser.parse_args()
-    reference = read(options.reference)
+    reference = read_proteins(options.reference)
     with tempfile.TemporaryDirectory() as temporary:
         work = options.work or Path(temporary)
         queries = shuffled(sample(reference, options.shuffled))
         report("Shuffled", queries, hits(queries, reference, work))
         for path in options.queries:
-            queries = sample(read(path), options.sample)
+            queries = sample(read_proteins(path), options.sample)
             table = hits(queries, reference, work)
             if options.scop:
                 table = table.assign(kind=scop_kinds(queries, reference, table))
             report(path.name, queries, table)
     for path in dict.fromkeys([options.reference, *options.queries]):
-        proteins = read(path)
+        proteins = read_proteins(path)
         for note, ids in pd.Series(proteins.ids).groupby(
             np.array(
                 [str(no_call_reason(sequence, False) or "") for sequence in proteins.sequences]

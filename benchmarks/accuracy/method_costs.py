@@ -13,18 +13,16 @@ from pathlib import Path
 
 import pandas as pd
 
-from benchmarks.shared import proteomes
-from benchmarks.shared.runs import print_frame, read_table, run_parser, run_workflow, work_file
-from signpair.bundle import ROOT
-from signpair.jobs.plan import Plan, read_json
-from signpair.methods import ENSEMBLE, METHODS, MethodKey
+from benchmarks.shared import ROOT, proteomes
+from benchmarks.shared.measure import print_frame
+from benchmarks.shared.runs import read_table, run_parser, run_workflow
+from benchmarks.shared.work_files import fit_seconds, similarity_seconds
 
-DEFAULT_METHODS = [name for name, method in METHODS.items() if method.by_default]
-PAIRWISE_METHODS = [name for name, method in METHODS.items() if method.has_features]
-LEARNING_METHODS = [name for name, method in METHODS.items() if method.learns_kernel]
-KERNEL_METHODS = [
-    n for n, method in METHODS.items() if method.matrices and not method.learns_kernel
-]
+PAIRWISE_METHODS = ["conventional", "sign_constrained"]
+DEFAULT_METHODS = [*PAIRWISE_METHODS, "vote", "best_hit"]
+KERNEL_METHODS = ["denoise", "flip", "shift", "kernel_ridge", "kernel_logistic"]
+LEARNING_METHODS = ["eskl", "emkl", "rekl"]
+KEYS = ["source", "features", "method"]
 DIAMOND = [
     "diamond makedb --in p.fasta -d db",
     "diamond blastp -q p.fasta -d db --more-sensitive -k 0 -e 10 --threads 1 -o diamond.tsv",
@@ -32,7 +30,7 @@ DIAMOND = [
 
 
 def search(dataset: dict, folder: Path) -> dict:
-    """Once for each folder."""
+    """Run DIAMOND unless the folder has its hits, and return them as a source."""
     if not (hits := folder / "diamond.tsv").exists():
         folder.mkdir(parents=True, exist_ok=True)
         fasta = gzip.decompress((ROOT / dataset["sequences"]).read_bytes())
@@ -45,7 +43,7 @@ def search(dataset: dict, folder: Path) -> dict:
 
 
 def trials(hits: dict, small: bool) -> dict[str, tuple[list, list[str]]]:
-    """The sources beside Smith-Waterman, and the methods."""
+    """Return each trial's methods, and the sources that it adds to Smith-Waterman."""
     regressions = ["kernel_ridge", "kernel_logistic"]
     repairs, learning = (KERNEL_METHODS, LEARNING_METHODS) if small else ((), ())
     return {
@@ -56,26 +54,15 @@ def trials(hits: dict, small: bool) -> dict[str, tuple[list, list[str]]]:
     }
 
 
-def job_seconds(folder: Path, pattern: str) -> pd.Series:
-    paths = folder.glob(f"{pattern}.benchmark.tsv")
-    return pd.Series([pd.read_csv(path, sep="\t").s[0] for path in paths], dtype=float)
-
-
 def costs(results: Path) -> pd.DataFrame:
-    """The ensemble costs what its members do. It also prints the cost of each source."""
-    plan = read_json(Plan, work_file(results, "plan/plan", "plan.json"))
-    for source in (source for source in plan.sources if source.parts):
-        seconds = job_seconds(results.parent, f".*/{source.key}/logs/*").sum()
-        print(f"{source.offer.name}: {seconds:.0f} s")
-    print()
-
-    def seconds_a_split(key: MethodKey) -> float:
-        if key == ENSEMBLE:
-            return sum(map(seconds_a_split, plan.members))
-        return job_seconds(results, f"logs/fit/{'.'.join(key)}.[1-9]*").mean()
-
-    table = read_table(results, "summary").set_index(list(MethodKey._fields))
-    return table[["auc_mean", "auc_sd"]].assign(seconds=list(map(seconds_a_split, table.index)))
+    """Return each method's AUC and seconds a split. The ensemble costs what its members do."""
+    members = read_table(results, "model").query("method != 'ensemble'")[KEYS].drop_duplicates()
+    table = read_table(results, "summary").set_index(KEYS)[["auc_mean", "auc_sd"]]
+    seconds = []
+    for key in table.index:
+        fits = members.to_numpy() if key[-1] == "ensemble" else [key]
+        seconds.append(sum(fit_seconds(results, ".".join(fit)) for fit in fits))
+    return table.assign(seconds=seconds)
 
 
 def main() -> None:
@@ -85,14 +72,18 @@ def main() -> None:
     small = args.dataset == "quick"
     dataset = proteomes.yeast("quick" if small else "config")
     hits = search(dataset, args.work / f"search_{args.dataset}")
+    results = args.work / "results" / dataset["name"]
+    targets = ["tables", f"results/{dataset['name']}/tables/model.tsv"]
     for name, (others, methods) in trials(hits, small).items():
         config = {
             "datasets": [dataset | {"sources": ["smith_waterman", *others]}],
             "methods": [*methods, "ensemble"],
             "evaluation": {"repeats": 5 if small else 10},
         }
-        results = run_workflow(args, config)
-        print(f"Smith-Waterman, {name}\n", flush=True)
+        before = similarity_seconds(results)
+        run_workflow(args, config, *targets)
+        added = similarity_seconds(results) - before
+        print(f"Smith-Waterman, {name}: new similarities took {added:.0f} s\n", flush=True)
         print_frame(costs(results))
 
 

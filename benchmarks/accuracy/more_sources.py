@@ -14,20 +14,24 @@ from sklearn.metrics import roc_auc_score
 from sklearn.preprocessing import StandardScaler
 
 from benchmarks.shared import proteomes
-from benchmarks.shared.runs import load_splits, print_frame, read_table, run_parser, run_workflow
+from benchmarks.shared.measure import print_frame
+from benchmarks.shared.runs import read_table, run_parser, run_workflow
+from benchmarks.shared.work_files import load_splits
 
 C_GRID = (1e-3, 3e-3, 1e-2, 3e-2)
 MEASURES = ["auc_mean", "auc_sd", "auc_without_hit", "average_precision", "fmax"]
 
 
 def ensemble(args, dataset: dict, words: list[str]) -> tuple[Path, dict]:
-    sources = ["smith_waterman", *["composition"] * ("alone" not in words)]
+    sources = ["smith_waterman"] if "alone" in words else ["smith_waterman", "composition"]
     sources += [proteomes.esm(size) for size in proteomes.MODELS if size in words]
     sources += proteomes.networks(args.data) if "networks" in words else []
     config = {"datasets": [dataset | {"sources": sources}], "methods": ["ensemble"]}
     config["alignment"], config["prediction"] = {"engine": "lanes"}, {"share": "sharing" in words}
     config["evaluation"] = {"split": args.split, "repeats": args.repeats}
-    tables = ["summary", "calibration", *["networks"] * (args.independent and "networks" in words)]
+    tables = ["summary", "calibration"]
+    if args.independent and "networks" in words:
+        tables.append("networks")
     results = run_workflow(
         args, config, *(f"results/{dataset['name']}/tables/{t}.tsv" for t in tables)
     )
@@ -65,7 +69,7 @@ def main() -> None:
     )
     parser.add_argument("--repeats", type=int, default=10)
     parser.add_argument("--independent", action="store_true", help="also print networks.tsv")
-    parser.add_argument("--rival", action="store_true", help="after the set `8M`")
+    parser.add_argument("--rival", action="store_true", help="run the rival after the set `8M`")
     parser.add_argument("--split", choices=["random", "homology"], default="random")
     args = parser.parse_args()
     dataset = (

@@ -14,7 +14,9 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import average_precision_score, roc_auc_score
 
-from benchmarks.shared.runs import load_proteins, load_splits, print_frame, read_table
+from benchmarks.shared.measure import print_frame
+from benchmarks.shared.runs import read_table
+from benchmarks.shared.work_files import load_proteins, load_splits
 from signpair.evaluation.measures import fmax
 
 TOP, EVALUE = 25, 1e-3

@@ -3,13 +3,14 @@
 import argparse
 import io
 import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from benchmarks.shared.runs import load_proteins
+from benchmarks.shared import YEAST_PROTEINS
+from benchmarks.shared.runs import SIGNPAIR
+from benchmarks.shared.sequences import read_sequences
 
 PROTEINS = 1000
 
@@ -23,9 +24,10 @@ def shuffled_fasta(sequences: list[str]) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("results", type=Path, help="such as results/yeast")
-    results = parser.parse_args().results
-    fasta = shuffled_fasta(load_proteins(results).sequences)
-    command = [Path(sys.executable).with_name("signpair"), "predict", results / "model.signpair"]
+    parser.add_argument("--fasta", type=Path, default=YEAST_PROTEINS, help="the run's sequences")
+    args = parser.parse_args()
+    results, fasta = args.results, shuffled_fasta(read_sequences(args.fasta))
+    command = [SIGNPAIR, "predict", results / "model.signpair"]
     text = subprocess.check_output([*command, "-"], input=fasta, text=True)
     for name, file in {"Shuffled": io.StringIO(text), "Real": results / "predictions.tsv"}.items():
         rows = pd.read_csv(file, sep="\t")

@@ -11,15 +11,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from benchmarks.shared import proteomes
-from benchmarks.shared.runs import print_frame
+from benchmarks.shared import ROOT, proteomes
+from benchmarks.shared.measure import print_frame
+from benchmarks.shared.sequences import write_fasta
 from signpair import load_model
-from signpair.bundle import ROOT
 from signpair.evaluation.measures import reliability
-from signpair.inputs.dataset import DatasetReader
-from signpair.inputs.downloads.locator import Locator
-from signpair.inputs.log import InputLog
-from signpair.settings import ReferenceSettings
 
 DIAMOND = (
     "diamond makedb --in reference -d db && "
@@ -28,10 +24,10 @@ DIAMOND = (
 
 
 def top_hits(queries: list[str], reference: list[str]) -> np.ndarray:
-    """(n_hits, 2) positions of a query and of its hit."""
+    """Return the positions of each query and its top hit, with shape (n_hits, 2)."""
     with tempfile.TemporaryDirectory() as folder:
-        for name, sequences in {"queries": queries, "reference": reference}.items():
-            Path(folder, name).write_text("".join(f">{i}\n{s}\n" for i, s in enumerate(sequences)))
+        write_fasta(queries, Path(folder, "queries"))
+        write_fasta(reference, Path(folder, "reference"))
         subprocess.run(DIAMOND, shell=True, cwd=folder, check=True, capture_output=True)
         return np.loadtxt(Path(folder, "hits"), int)
 
@@ -40,12 +36,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("results", type=Path, help="such as results/yeast")
     parser.add_argument("data", type=Path, help="see proteomes.py")
-    given = parser.parse_args()
-    model = load_model(given.results / "model.signpair")
-    keys, dataset = [term.key for term in model.labels.terms], proteomes.ecoli(given.data)
+    args = parser.parse_args()
+    model = load_model(args.results / "model.signpair")
+    keys, dataset = [term.key for term in model.labels.terms], proteomes.ecoli(args.data)
     dataset |= {"categories": keys, "ontology": str(ROOT / dataset["ontology"])}
-    reader = DatasetReader(ReferenceSettings(**dataset), Locator(ROOT), InputLog())
-    proteins, labels = reader.labelled(reader.proteins([]), 1)
+    proteins, labels = proteomes.read_labelled(dataset, min_positives=1)
     proteins, truth = proteins.take(labels.labelled()), labels.positive[labels.labelled()].toarray()
     rows = model.predict(dict(zip(proteins.ids, proteins.sequences, strict=True)))
     ours, copied = rows.call.to_numpy().reshape(truth.shape), np.zeros_like(truth)

@@ -1,7 +1,4 @@
-"""Frank-Wolfe against projected gradient, by iteration (Tajima et al. 2021, section 7.1).
-
-python -m benchmarks.papers.frank_wolfe_convergence DATA
-"""
+"""Frank-Wolfe against projected gradient, by iteration (Tajima et al. 2021, section 7.1)."""
 
 import numpy as np
 
@@ -34,7 +31,7 @@ def main():
 
 
 def error_curves(problem):
-    """As in the paper: each solver's lowest objective so far, less the highest dual value seen."""
+    """Return each solver's lowest objective so far, minus the highest dual value of any."""
     histories = [
         np.array(choose_solver(name, "hinge")(problem, SETTINGS).history) for name in SOLVERS
     ]

@@ -6,7 +6,8 @@ proteomes.py names the files in the folder.
 from pathlib import Path
 
 from benchmarks.shared import proteomes
-from benchmarks.shared.runs import print_frame, read_table, run_parser, run_workflow
+from benchmarks.shared.measure import print_frame
+from benchmarks.shared.runs import read_table, run_parser, run_workflow
 
 PAPER_GRID = [1e-6, 1e-4, 1e-2, 1, 100]
 

@@ -4,7 +4,8 @@
   scop   eight superfamilies of scop/astral.fa, by three measures (needs Debian's ncbi-blast+)
 
 Each cell is the accuracy and F-score in percent, over five splits with balanced classes. C and rho
-are chosen by five-fold cross-validation on the training items.
+are chosen by five-fold cross-validation on the training items. The noise is the mean of two normal
+draws with a standard deviation of 0.1.
 """
 
 import argparse
@@ -88,13 +89,14 @@ def scop_trial(S, positive, random):
 
 
 def read_domains(path):
-    """As many of each superfamily as one split needs."""
+    """Draw as many domains of each superfamily as one split needs."""
     domains = {code: [] for code in SUPERFAMILIES}
     for record in SeqIO.parse(path, "fasta"):
         domains.get(record.description.split()[1].rpartition(".")[0], []).append(record.seq.upper())
     random = np.random.default_rng(0)
     picks = (
-        random.permutation(list(map(str, each)))[: 2 * SCOP_PER_CLASS] for each in domains.values()
+        random.permutation(list(map(str, family)))[: 2 * SCOP_PER_CLASS]
+        for family in domains.values()
     )
     return np.concatenate(list(picks)).tolist(), np.repeat(SUPERFAMILIES, 2 * SCOP_PER_CLASS)
 

@@ -1,7 +1,4 @@
-"""Test errors of the hard-margin SVM after 512 multiplicative updates (Sha et al. 2002, Table 1).
-
-python -m benchmarks.papers.multiplicative_updates DATA
-"""
+"""The hard-margin SVM's errors after 512 multiplicative updates (Sha et al. 2002, Table 1)."""
 
 import warnings
 
@@ -38,7 +35,7 @@ def main():
 
 
 def errors(model, X, y, splits):
-    """The mean test and training errors in percent, and the fitted models."""
+    """Return the mean test and training errors in percent, and the fitted models."""
     runs = cross_validate(model, X, y, cv=splits, return_train_score=True, return_estimator=True)
     test, train = (100 * (1 - np.mean(runs[f"{part}_score"])) for part in ("test", "train"))
     return f"{test:.1f} ({train:.1f})", runs["estimator"]

@@ -5,7 +5,8 @@ The folder holds scop/scop.1.53.1e-25.fasta and scop/all_seq_fam_membership.txt.
 
 from pathlib import Path
 
-from benchmarks.shared.runs import print_frame, read_table, run_parser, run_workflow
+from benchmarks.shared.measure import print_frame
+from benchmarks.shared.runs import read_table, run_parser, run_workflow
 
 
 def main() -> None:

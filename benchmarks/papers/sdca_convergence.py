@@ -1,7 +1,4 @@
-"""SDCA against Pegasos, by epoch (Kato et al. 2017, section 6.2).
-
-python -m benchmarks.papers.sdca_convergence DATA
-"""
+"""SDCA against Pegasos, by epoch (Kato et al. 2017, section 6.2)."""
 
 import numpy as np
 

@@ -1,7 +1,4 @@
-"""Accuracy against training size, with and without signs (Nakajima et al., section 6.1).
-
-python -m benchmarks.papers.water_quality DATA
-"""
+"""Accuracy against training size, with and without signs (Nakajima et al., section 6.1)."""
 
 import numpy as np
 from sklearn.model_selection import StratifiedShuffleSplit, cross_val_score
@@ -32,8 +29,8 @@ def main():
     rows = []
     for loss, panel in zip(LOSSES, panels, strict=True):
         free, signed = (
-            np.array([accuracies(X, y, size, loss, given) for size in SIZES])
-            for given in (None, signs)
+            np.array([accuracies(X, y, size, loss, constraints) for size in SIZES])
+            for constraints in (None, signs)
         )
         panel.semilogx(SIZES, signed.mean(axis=1), "o-", label="With signs")
         panel.semilogx(SIZES, free.mean(axis=1), "s--", label="Without")

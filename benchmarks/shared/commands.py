@@ -1,4 +1,4 @@
-"""Running `signpair` on one core, with what it cost and how much of that was its search."""
+"""Run `signpair` on one core, and measure its cost and the search's share of that."""
 
 import json
 import subprocess

@@ -23,7 +23,7 @@ from sklearn.preprocessing import normalize
 
 
 def data_folder(description):
-    """The folder named on the command line."""
+    """Return the folder that is named on the command line."""
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("data", type=Path, help="see benchmarks/shared/datasets.py")
     return parser.parse_args().data
@@ -38,7 +38,7 @@ def phishing(folder):
 
 
 def cora(folder):
-    """Unit-length word vectors; the first three of the seven topics against the rest."""
+    """Rows are word vectors of unit length. The first three of seven topics are positive."""
     with np.load(folder / "solver/cora.npz") as arrays:
         parts = arrays["attr_data"], arrays["attr_indices"], arrays["attr_indptr"]
         X = sparse.csr_array(parts, shape=tuple(arrays["attr_shape"]), dtype=np.float64)
@@ -46,7 +46,7 @@ def cora(folder):
 
 
 def mnist(folder):
-    """Unit-length images of the test set; odd digits against even."""
+    """Rows are the test images, scaled to unit length. Odd digits are positive."""
     pixels = _idx(folder / "solver/t10k-images-idx3-ubyte.gz", header=16).reshape(-1, 28 * 28)
     digits = _idx(folder / "solver/t10k-labels-idx1-ubyte.gz", header=8)
     return normalize(pixels.astype(np.float64)), _labels(digits % 2 == 1)
@@ -57,14 +57,14 @@ def sonar(folder):
 
 
 def breast_cancer(folder):
-    """The 683 complete rows: nine grades from 1 to 10, and whether the tumour is malignant."""
+    """The 683 complete rows have nine grades from 1 to 10. Malignant tumours are positive."""
     path = folder / "uci/breast-cancer-wisconsin.data"
     table = pd.read_csv(path, header=None, na_values="?").dropna()
     return _last_column(table.iloc[:, 1:], positive=4)
 
 
 def liver(folder):
-    """BUPA. Its last column is a selector, which papers take for the label."""
+    """BUPA's last column is a selector, which papers take for the label."""
     return _last_column(pd.read_csv(folder / "uci/bupa.data"), positive=2)
 
 
@@ -82,7 +82,7 @@ def heart(folder):
 
 
 def water(folder):
-    """Measurements of Indian waters, and whether faecal coliforms are above their median."""
+    """Samples of Indian waters are positive if their faecal coliforms exceed the median."""
     names = ["temperature", "oxygen", "ph", "conductivity", "oxygen_demand", "nitrogen", "coliform"]
     table = pd.read_csv(folder / "water/water_dataX.csv", encoding="latin-1", usecols=range(3, 10))
     table = table.set_axis(names, axis=1).apply(pd.to_numeric, errors="coerce").dropna()
@@ -92,7 +92,7 @@ def water(folder):
 
 
 def random_signs(d):
-    """A sign for half of the weights, for data that come with no prior knowledge."""
+    """Give random signs to half of the weights, for data without prior knowledge."""
     return np.random.default_rng(0).choice(np.int8([-1, 0, 0, 1]), d)
 
 

@@ -1,10 +1,10 @@
 """The look of the benchmarks' plots, and where they go."""
 
-from pathlib import Path
-
 from matplotlib.figure import Figure
 
-FOLDER = Path(__file__).parents[2] / "benchmarks/figures"
+from benchmarks.shared import ROOT
+
+FOLDER = ROOT / "benchmarks/figures"
 
 
 def panels(rows, columns, **options):

@@ -4,11 +4,12 @@ import math
 import time
 from collections.abc import Callable, Iterable, Sequence
 
+import pandas as pd
 from threadpoolctl import threadpool_limits
 
 
 def best_time(run: Callable[[], object], repeats: int = 5) -> float:
-    """The shortest of several runs on one thread, in seconds. Call `run` first to compile it."""
+    """Return the seconds of the shortest run on one thread. Call `run` first to compile it."""
     shortest = math.inf
     with threadpool_limits(1):
         for _ in range(repeats):
@@ -23,7 +24,7 @@ def loosest_tolerance(
     target: float,
     tolerances: Iterable[float] = tuple(10 ** (1 - step / 4) for step in range(29)),
 ) -> float | None:
-    """The first tolerance, from 10 down to 1e-6, whose fit has an objective of at most `target`."""
+    """Return the first tolerance, from 10 down to 1e-6, whose fit reaches the target."""
     return next((tol for tol in tolerances if objective_at(tol) <= target), None)
 
 
@@ -31,6 +32,15 @@ def markdown_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> s
     """Floats get three significant digits; format a cell yourself for anything else."""
     lines = [header, ["---"] * len(header), *([_cell(value) for value in row] for row in rows)]
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def print_frame(frame: pd.DataFrame) -> None:
+    """Print a frame and its index as a Markdown table, with three decimals."""
+    frame = frame.reset_index()
+    header = [" ".join(name) if isinstance(name, tuple) else name for name in frame.columns]
+    rows = frame.itertuples(index=False)
+    cells = ([f"{v:.3f}" if isinstance(v, float) else v for v in row] for row in rows)
+    print(markdown_table(header, cells), end="\n\n")
 
 
 def _cell(value: object) -> str:

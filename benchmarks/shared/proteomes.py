@@ -5,13 +5,25 @@ A data folder holds, from MIPS and from UniProt:
   ecoli/UP000000625_83333.fasta, ecoli/uniprotkb_proteome_UP000000625.tsv.gz (with GO ids)
 and yeast's physical, genetic and co-expression edges, as BIONIC (Forster et al. 2022) has them:
   networks/yeast_Krogan-2006.tsv.gz, yeast_Costanzo-2016.tsv.gz, yeast_Hu-2007.tsv.gz
+The SCOP benchmark of Liao and Noble (2003) needs:
+  scop/scop.1.53.1e-25.fasta, scop/all_seq_fam_membership.txt
+CAFA3's training set and benchmark are in cafa3/:
+  train.fasta.gz and test.fasta.gz; train.tsv.gz and test.tsv.gz (protein and term, no header);
+  train_taxa.tsv.gz (protein and `taxon`); go.obo.gz; NCBI's nodes.dmp.gz; and CAFA's lists of
+  targets, such as lists/mfo_all_type1.txt
 """
 
 from pathlib import Path
 
 import yaml
 
-from signpair.bundle import ROOT
+from benchmarks.shared import ROOT
+from signpair.data.labels import Labels
+from signpair.data.proteins import Proteins
+from signpair.inputs.dataset import DatasetReader
+from signpair.inputs.downloads.locator import Locator
+from signpair.inputs.log import InputLog
+from signpair.settings import ReferenceSettings
 
 MODELS = {"8M": "facebook/esm2_t6_8M_UR50D", "35M": "facebook/esm2_t12_35M_UR50D"}
 NETWORKS = ("Krogan-2006", "Costanzo-2016", "Hu-2007")
@@ -43,6 +55,12 @@ def ecoli(folder: Path) -> dict:
         "ontology": yeast()["ontology"],
         "categories": [term for term in yeast()["categories"] if term not in EUKARYOTIC],
     }
+
+
+def read_labelled(dataset: dict, min_positives: int) -> tuple[Proteins, Labels]:
+    """Read a dataset's proteins and labels as the workflow would."""
+    reader = DatasetReader(ReferenceSettings(**dataset), Locator(ROOT), InputLog())
+    return reader.labelled(reader.proteins([]), min_positives)
 
 
 def networks(folder: Path) -> list[dict]:

@@ -12,12 +12,10 @@ import numpy as np
 import torch
 from transformers import AutoTokenizer, EsmModel
 
-from benchmarks.shared import proteomes
+from benchmarks.shared import YEAST_PROTEINS, proteomes
 from benchmarks.shared.measure import best_time, markdown_table
+from benchmarks.shared.sequences import read_proteins
 from signpair import load_model
-from signpair.bundle import ROOT
-from signpair.inputs.log import InputLog
-from signpair.inputs.sequences.fasta import read_fasta
 from signpair.sources.embeddings import Embeddings
 from signpair.sources.esm.checkpoint import find_checkpoint
 from signpair.sources.esm.network import Network, windows
@@ -43,37 +41,37 @@ def speeds(size: str, sequences: list[str]):
         runs[dtype] = partial(Network(checkpoint, dtype).pooled, sequences)
     rounds = [[best_time(run, 1) for run in runs.values()] for _ in range(3)]
     seconds = np.min(rounds, axis=0)
-    for name, own in zip(runs, seconds.tolist(), strict=True):
-        yield size, name, sum(map(len, sequences)) / own, seconds[0].item() / own
+    for name, duration in zip(runs, seconds.tolist(), strict=True):
+        yield size, name, sum(map(len, sequences)) / duration, seconds[0].item() / duration
 
 
 def differences(path: str, queries: dict[str, str]) -> str:
-    model, found = load_model(path), []
+    model, probabilities = load_model(path), []
     for dtype in ("float32", "bfloat16"):
-        own = {
-            n: replace(s, dtype=dtype)
-            for n, s in model.sources.items()
-            if isinstance(s, Embeddings)
+        embeddings = {
+            name: replace(source, dtype=dtype)
+            for name, source in model.sources.items()
+            if isinstance(source, Embeddings)
         }
-        frame = replace(model, sources=model.sources | own).predict(queries)
-        found.append(frame.set_index(["protein", "category"]).probability)
-    gaps = (found[0] - found[1]).abs().dropna()
+        frame = replace(model, sources=model.sources | embeddings).predict(queries)
+        probabilities.append(frame.set_index(["protein", "category"]).probability)
+    gaps = (probabilities[0] - probabilities[1]).abs().dropna()
     return f"{len(gaps):,} probabilities: mean gap {gaps.mean():.5f}, largest {gaps.max():.4f}"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sizes", nargs="*", choices=proteomes.MODELS, default=["8M"])
-    parser.add_argument("--fasta", default=ROOT / "resources/yeast/proteins.fasta.gz")
+    parser.add_argument("--fasta", default=YEAST_PROTEINS)
     parser.add_argument("--proteins", type=int, default=40)
     parser.add_argument("--model", help="a model.signpair")
     args = parser.parse_args()
-    proteins = read_fasta(args.fasta, InputLog())
-    some = proteins.take(np.random.default_rng(0).permutation(len(proteins))[: args.proteins])
-    rows = [row for size in args.sizes for row in speeds(size, some.sequences)]
+    proteins = read_proteins(args.fasta)
+    chosen = proteins.take(np.random.default_rng(0).permutation(len(proteins))[: args.proteins])
+    rows = [row for size in args.sizes for row in speeds(size, chosen.sequences)]
     print(markdown_table(["Model", "Run by", "Residues a second", "Speed-up"], rows))
     if args.model:
-        print(differences(args.model, dict(zip(some.ids, some.sequences, strict=True))))
+        print(differences(args.model, dict(zip(chosen.ids, chosen.sequences, strict=True))))
 
 
 if __name__ == "__main__":

@@ -13,9 +13,8 @@ from sklearn.metrics.pairwise import rbf_kernel
 
 from benchmarks.shared.measure import best_time, markdown_table
 from signpair import KernelLearningSVC, KernelRidgeClassifier, RepairedKernelSVC
-from signpair.methods import METHODS
 
-LEARNING_METHODS = [name for name, method in METHODS.items() if method.learns_kernel]
+LEARNING_METHODS = ["eskl", "emkl", "rekl"]
 SIZES = (250, 500, 1000, 2000, 4000)
 PATIENCE, NOISE = 10, 0.05
 MODELS = {"denoise": RepairedKernelSVC(), "kernel_ridge": KernelRidgeClassifier()} | {

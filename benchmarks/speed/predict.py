@@ -12,7 +12,7 @@ from pathlib import Path
 from Bio import SeqIO
 
 from benchmarks.shared.measure import markdown_table
-from benchmarks.speed.alignment import cpu_seconds, processor_name
+from benchmarks.shared.processor import cpu_seconds, processor_name
 
 COMMAND = "import sys; from signpair.cli import main; sys.exit(main())"
 

@@ -8,7 +8,9 @@ import shutil
 
 import numpy as np
 
-from benchmarks.shared.runs import job_costs, print_frame, run_parser, run_workflow
+from benchmarks.shared.measure import print_frame
+from benchmarks.shared.runs import run_parser, run_workflow
+from benchmarks.shared.work_files import job_costs
 
 RESIDUES = np.array(list("ACDEFGHIKLMNPQRSTVWY"))
 LENGTH, FAMILY = 16, 10

@@ -1,7 +1,5 @@
 """SDCA against LinearSVC, both through `fit`, on one thread and to the same objective.
 
-    python -m benchmarks.speed.sdca DATA
-
 Each runs at the loosest tolerance that comes within 1e-3 of the optimum. LinearSVC has no sign
 constraints, so the ratio is of unconstrained fits; the last column adds signs to ours.
 """

@@ -1,11 +1,10 @@
 """Three ways to find SDCA's exact step, on the random problems of Nakajima et al., section 6.2.
 
-    python -m benchmarks.speed.sdca_step
-
 `direct` sums each piece's coefficients afresh (their section 5.2), `sweep` updates them along the
 sorted breakpoints (5.3), and `line_search` is the library's Newton iteration.
 """
 
+import argparse
 from functools import partial
 
 import numba
@@ -21,6 +20,7 @@ compiled = numba.njit(**OPTIONS)
 
 
 def main():
+    argparse.ArgumentParser(description=__doc__).parse_args()
     rows = []
     for d in (30, 1_000, 10_000, 100_000):
         rng = np.random.default_rng(0)
@@ -35,7 +35,7 @@ def main():
 
 @compiled
 def ascend(search, X):
-    """Some epochs under the smoothed hinge, with lambda n = 1 and all weights non-negative."""
+    """Run some epochs under the smoothed hinge, with lambda n = 1 and all weights non-negative."""
     a, v, signs = np.zeros(len(X)), np.zeros(X.shape[1]), np.ones(X.shape[1], np.int8)
     direction = np.empty_like(v)
     for step in range(EPOCHS * len(X)):
@@ -78,7 +78,7 @@ def sweep(v, direction, signs, gain, curvature, limit):
 
 @compiled
 def _breakpoints(v, direction, signs, limit):
-    """Where the pieces end, in order, and the entry that changes sign at each end but the last."""
+    """Return the pieces' ends in order, and the entry that changes sign at each inner end."""
     crossing, count = np.empty(len(v), np.int64), 0
     for h in range(len(v)):
         crossing[count] = h

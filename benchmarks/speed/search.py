@@ -14,14 +14,8 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.shared.measure import markdown_table
-from benchmarks.speed.alignment import (
-    AVX2,
-    cpu_seconds,
-    processor_name,
-    read_sequences,
-    sample,
-    write_fasta,
-)
+from benchmarks.shared.processor import AVX2, cpu_seconds, processor_name
+from benchmarks.shared.sequences import read_sequences, sample, write_fasta
 from signpair.align.evalues import significant_hits
 from signpair.align.scores import score_pairs
 from signpair.align.scoring import Scoring

@@ -1,7 +1,6 @@
 """The default solver against LinearSVC and cvxpy, on the bundled yeast SVM-pairwise problems.
 
-Run it from the project's folder. It takes the matrix from the default run's results folder, and
-uses the training half of the first split.
+It uses the default run's matrix, and the training half of its first split.
 Each side runs on one thread through its estimator's `fit`, at the loosest tolerance that comes
 within 1e-3 of the optimal objective, and gets the precision that is faster for it.
 """
@@ -14,38 +13,26 @@ from statistics import geometric_mean
 
 import cvxpy as cp
 import numpy as np
-import yaml
 from sklearn.svm import LinearSVC
 
 from benchmarks.shared.measure import best_time, loosest_tolerance, markdown_table
+from benchmarks.shared.work_files import load_proteins, load_splits
 from signpair import SignConstrainedClassifier
-from signpair.chosen.splits import draw_splits
-from signpair.config import check_config
 from signpair.data.similarities import Similarities
-from signpair.evaluation.split import Split
-from signpair.inputs.downloads.locator import Locator
-from signpair.inputs.log import InputLog
 from signpair.methods.features import FeatureMap
-from signpair.reference.read import read_reference
 
-CONFIG = check_config(yaml.safe_load(Path("config/config.yaml").read_text()))
 ACCURACY = 1e-3
 GRID = (100, 10, 1, 0.1, 0.01)
 TIMED_CATEGORIES = (0, 1)  # one large and one small
 
 
-def first_split(results: Path) -> tuple[Similarities, Split, np.ndarray]:
-    """The default run's scores, its first split, and that split's training labels."""
-    dataset, log, folds = CONFIG.datasets[0], InputLog(), CONFIG.evaluation.folds
-    proteins, labels, _ = read_reference(dataset, [], folds, CONFIG.limits, Locator(results), log)
-    ((_, split, positive),) = draw_splits(labels, CONFIG.evaluation, log).in_repeat(1)
-    scores = np.load(results / "similarity/smith_waterman.npy", mmap_mode="r")
-    own = scores.diagonal().astype(np.float32)
-    return Similarities(scores, proteins, proteins, own, own), split, positive
-
-
 def yeast_problems(results: Path) -> tuple[dict[str, np.ndarray], np.ndarray]:
-    similarities, split, positive = first_split(results)
+    """Return the first split's training features by map, and each category's labels."""
+    ((_, split, positive),) = load_splits(results).in_repeat(1)
+    proteins = load_proteins(results)
+    scores = np.load(results / "similarity/smith_waterman.npy", mmap_mode="r")
+    self_scores = scores.diagonal().astype(np.float32)
+    similarities = Similarities(scores, proteins, proteins, self_scores, self_scores)
     block = similarities.against(split.train)(split.train)
     starts = {"log": block.dense(), "cosine": block.normalized()}
     features = {name: FeatureMap.fit_transform(name, start)[1] for name, start in starts.items()}
@@ -101,14 +88,16 @@ def against_cvxpy(features, labels) -> None:
     problem = cp.Problem(cost, [cp.multiply(y, w) >= 0])
     loose = dict.fromkeys(("tol_gap_abs", "tol_gap_rel", "tol_feas"), ACCURACY)
     peer = best_time(lambda: problem.solve(cp.CLARABEL, max_threads=1, **loose), repeats=1)
-    own = time_to_accuracy(partial(ours, X, y, 1, y), X, y, 1, y)
+    seconds = time_to_accuracy(partial(ours, X, y, 1, y), X, y, 1, y)
     values = [objective(v, X, y, 1) for v in (w.value, ours(X, y, 1, y, 1e-6).coef_[0])]
-    print(f"cvxpy {peer:.1f} s, signpair {own * 1000:.1f} ms: {peer / own:,.0f} times as fast")
+    print(
+        f"cvxpy {peer:.1f} s, signpair {seconds * 1000:.1f} ms: {peer / seconds:,.0f} times as fast"
+    )
     print("Objectives: cvxpy {:.5f}, optimum {:.5f}".format(*values))
 
 
 def weakest(features, labels) -> None:
-    """From a cold start, for every category."""
+    """Fit every category at the paper's smallest lambdas, from a cold start."""
     rows = []
     for name, X in features.items():
         for lambda_n in (1e-4, 1e-6):

@@ -55,18 +55,12 @@ def build(unpacked: Path, out: Path) -> None:
 
 
 def annotate(out: Path, ontology: Path, proteome: Path) -> None:
-    """The whole proteome, and then a tenth of it, whose costs show how they grow with queries."""
+    """Annotate a tenth of the proteome and then all of it, to show how the cost grows."""
     model, part = out / "model.signpair", out / "tenth.fasta"
     training = signpair(
         *("train", "--sequences", out / "sequences.fasta.gz", "--ontology", ontology),
-        *(
-            "--annotations",
-            out / "annotations.tsv.gz",
-            "--taxonomy",
-            out / "nodes.dmp",
-            "-o",
-            model,
-        ),
+        *("--annotations", out / "annotations.tsv.gz", "--taxonomy", out / "nodes.dmp"),
+        *("-o", model),
     )
     print(markdown_table(COST_HEADER, [training.row("train")]), flush=True)
     SeqIO.write(islice(SeqIO.parse(proteome, "fasta"), 0, None, 10), part, "fasta")

@@ -12,30 +12,18 @@ import time
 import numpy as np
 import yaml
 
-from benchmarks.shared.runs import job_costs, print_frame, read_table, run_parser, run_workflow
-from signpair.bundle import ROOT
-from signpair.inputs.dataset import DatasetReader
-from signpair.inputs.downloads.locator import Locator
-from signpair.inputs.log import InputLog
-from signpair.settings import ReferenceSettings
+from benchmarks.shared import ROOT, proteomes
+from benchmarks.shared.measure import print_frame
+from benchmarks.shared.runs import read_table, run_parser, run_workflow
+from benchmarks.shared.work_files import alignment_wall_seconds, job_costs
 
 
 def many_terms(dataset: dict, count: int = 200) -> list[str]:
     files = {key: str(ROOT / dataset[key]) for key in ("sequences", "annotations", "ontology")}
-    settings, locate, log = ReferenceSettings(name="yeast", **files), Locator(ROOT), InputLog()
-    reader = DatasetReader(settings, locate, log)
-    _, labels = reader.labelled(reader.proteins([]), 30)
+    _, labels = proteomes.read_labelled({"name": "yeast"} | files, min_positives=30)
     nearest = np.argsort(abs(labels.positive.sum(axis=0) - 100), kind="stable")
     terms = (labels.terms[position] for position in nearest)
     return [term.key for term in terms if term.aspect == "biological_process"][:count]
-
-
-def alignment_stage(results) -> float:
-    """Seconds from the start of the first block to the end of the last."""
-    files = list(results.parent.glob(".alignments/*/logs/*.benchmark.tsv"))
-    ends = [file.stat().st_mtime for file in files]
-    seconds = [float(file.read_text().split("\n")[1].split()[0]) for file in files]
-    return max(ends) - min(end - s for end, s in zip(ends, seconds, strict=True))
 
 
 def main() -> None:
@@ -57,7 +45,8 @@ def main() -> None:
     start = time.perf_counter()
     results = run_workflow(args, config, "tables" if args.run == "homology" else "all")
     seconds = time.perf_counter() - start
-    print(f"This run took {seconds:.0f} s, and the alignment {alignment_stage(results):.0f} s\n")
+    aligning = alignment_wall_seconds(results)
+    print(f"This run took {seconds:.0f} s, and the alignment {aligning:.0f} s\n")
     print_frame(job_costs(results))
     print_frame(read_table(results, "summary").set_index(["source", "features", "method"]))
     print_frame(read_table(results, "reliability").set_index("bin_start"))

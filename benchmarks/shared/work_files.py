@@ -1,0 +1,73 @@
+"""Read what the workflow does not publish. No other benchmark knows where those files are."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from signpair import archive
+from signpair.chosen.evaluate.protocol import Tested
+from signpair.chosen.splits import Splits
+from signpair.data.proteins import Proteins
+
+
+def load_proteins(results: Path) -> Proteins:
+    return archive.load(Proteins, _work_file(results, "read_inputs/read_inputs", "proteins.zip"))
+
+
+def load_splits(results: Path) -> Splits:
+    return archive.load(Splits, _work_file(results, "split/split", "splits.zip"))
+
+
+def out_of_fold_scores(results: Path, fit: str) -> np.ndarray:
+    """Return the first split's (n_terms, n_training) scores. `fit` is SOURCE.FEATURES.METHOD."""
+    groups = archive.load(dict[int, Tested], _work_file(results, f"fit/{fit}.1", "tested.zip"))
+    return groups[0].fit.out_of_fold
+
+
+def embedding_cache(results: Path) -> Path:
+    return results.parent / ".embeddings"
+
+
+def job_costs(results: Path) -> pd.DataFrame:
+    """Sum Snakemake's own measurements of the jobs, by rule."""
+    files = {"align": _alignment_timings(results)}
+    for path in sorted(results.glob("logs/**/*.benchmark.tsv")):
+        files.setdefault(path.relative_to(results).parts[1], []).append(path)
+    jobs = pd.concat(
+        pd.read_csv(path, sep="\t").assign(rule=rule) for rule in files for path in files[rule]
+    )
+    return jobs.groupby("rule", sort=False).agg(
+        jobs=("s", "size"), seconds=("s", "sum"), peak_mb=("max_rss", "max")
+    )
+
+
+def fit_seconds(results: Path, fit: str) -> float:
+    """Return the mean time of one split's job. `fit` is SOURCE.FEATURES.METHOD."""
+    timings = results.glob(f"logs/fit/{fit}.[1-9]*.benchmark.tsv")
+    return np.mean([_seconds(path) for path in timings])
+
+
+def similarity_seconds(results: Path) -> float:
+    """Sum the time of every alignment, embedding and search that the working folder holds."""
+    return sum(_seconds(path) for path in results.parent.glob(".*/*/logs/*.benchmark.tsv"))
+
+
+def alignment_wall_seconds(results: Path) -> float:
+    """Return the time from the start of the first block to the end of the last."""
+    ends = {path: path.stat().st_mtime for path in _alignment_timings(results)}
+    return max(ends.values()) - min(end - _seconds(path) for path, end in ends.items())
+
+
+def _work_file(results: Path, job: str, name: str) -> Path:
+    """Find a job's file. A finished run keeps only the folder with the latest digest."""
+    (path,) = results.parent.glob(f".work/{results.name}/{job}.*/{name}")
+    return path
+
+
+def _alignment_timings(results: Path) -> list[Path]:
+    return sorted(results.parent.glob(".alignments/*/logs/*.benchmark.tsv"))
+
+
+def _seconds(timing: Path) -> float:
+    return pd.read_csv(timing, sep="\t").s[0]
