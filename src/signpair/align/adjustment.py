@@ -53,12 +53,25 @@ def score_ratio(p: Floats, q: Floats, matrix: Matrix) -> float:
 
 @compiled
 def adjusted_scores(p: Floats, q: Floats, matrix: Matrix) -> Floats:
-    """A table on the scale of the matrix's own, in which ambiguous letters never gain."""
-    odds, scores = _adjusted_odds(p, q, matrix), np.empty(matrix.table.shape)
+    """Adjust the matrix to the compositions p and q, on its own scale, by Yu and Altschul's method.
+
+    The new target frequencies are the nearest to the matrix's own that have these margins and its
+    relative entropy. So they have the form p[a] q[b] x[a] y[b] exp(sharpness * score[a, b]).
+    Ambiguous letters never gain.
+    """
+    sharpness = wanted = matrix.lam
+    for _ in range(20):
+        sharpness = wanted
+        log_x, log_y, entropy = _balance(matrix.table, sharpness, p, q)
+        # Entropy grows about as the square of sharpness. Near-homopolymers never have enough.
+        wanted = min(sharpness * math.sqrt(matrix.lam * matrix.mean / entropy), 2 * matrix.lam)
+        if abs(wanted / sharpness - 1) < 1e-3:
+            break
+    scores = np.empty(matrix.table.shape)
     for a in range(len(scores)):
         for b in range(len(scores)):
             if max(a, b) < AMINO_ACIDS:
-                scores[a, b] = math.log(odds[a, b]) / matrix.lam
+                scores[a, b] = (sharpness * matrix.table[a, b] + log_x[a] + log_y[b]) / matrix.lam
             else:
                 scores[a, b] = min(matrix.table[a, b], 0)
     return scores
@@ -85,47 +98,48 @@ def _ungapped_lambda(table: Ints, p: Floats, q: Floats, highest: float) -> float
 
 
 @compiled
-def _adjusted_odds(p: Floats, q: Floats, matrix: Matrix) -> Floats:
-    """Yu and Altschul's target frequencies for the compositions p and q, divided by p q.
+def _balance(table: Ints, sharpness: float, p: Floats, q: Floats) -> tuple[Floats, Floats, float]:
+    """Find the x and y that give the target frequencies the margins p and q.
 
-    They are the nearest to the matrix's own that have these margins and its relative entropy, and
-    so have the form x[a] y[b] exp(sharpness * score[a, b]).
+    Returns their logarithms, and the relative entropy of those frequencies.
     """
-    odds, sharpness = np.empty((AMINO_ACIDS, AMINO_ACIDS)), matrix.lam
-    for _ in range(20):
+    odds = _exponentials(table, sharpness)
+    x, y, totals = np.ones(AMINO_ACIDS), np.ones(AMINO_ACIDS), np.empty(AMINO_ACIDS)
+    by_column = odds.T.copy()
+    for _ in range(100):
+        _weighted_sum_of_rows(by_column, q, y, totals)
+        change = 0.0
         for a in range(AMINO_ACIDS):
-            for b in range(AMINO_ACIDS):
-                odds[a, b] = math.exp(sharpness * matrix.table[a, b])
-        entropy = _balance(odds, p, q)
-        # Entropy grows about as the square of sharpness. Near-homopolymers never have enough.
-        wanted = min(sharpness * math.sqrt(matrix.lam * matrix.mean / entropy), 2 * matrix.lam)
-        if abs(wanted / sharpness - 1) < 1e-3:
+            change, x[a] = max(change, abs(totals[a] * x[a] - 1)), 1 / totals[a]
+        _weighted_sum_of_rows(odds, p, x, totals)
+        for b in range(AMINO_ACIDS):
+            y[b] = 1 / totals[b]
+        if change < 1e-4:
             break
-        sharpness = wanted
+    log_x, log_y, entropy = np.log(x), np.log(y), 0.0
+    for a in range(AMINO_ACIDS):
+        for b in range(AMINO_ACIDS):
+            frequency = p[a] * x[a] * q[b] * y[b] * odds[a, b]
+            entropy += frequency * (sharpness * table[a, b] + log_x[a] + log_y[b])
+    return log_x, log_y, entropy
+
+
+@compiled
+def _exponentials(table: Ints, sharpness: float) -> Floats:
+    """Return exp(sharpness * score) for each pair of amino acids. Few scores are distinct."""
+    lowest = table.min()
+    by_score = np.exp(sharpness * np.arange(lowest, table.max() + 1))
+    odds = np.empty((AMINO_ACIDS, AMINO_ACIDS))
+    for a in range(AMINO_ACIDS):
+        for b in range(AMINO_ACIDS):
+            odds[a, b] = by_score[np.uintp(table[a, b] - lowest)]
     return odds
 
 
 @compiled
-def _balance(odds: Floats, p: Floats, q: Floats) -> float:
-    """Scale rows and columns until p odds q has margins p and q. Returns its relative entropy."""
-    x, y = np.ones(AMINO_ACIDS), np.ones(AMINO_ACIDS)
-    for _ in range(100):
-        change = 0.0
-        for a in range(AMINO_ACIDS):
-            total = 0.0
-            for b in range(AMINO_ACIDS):
-                total += odds[a, b] * q[b] * y[b]
-            change, x[a] = max(change, abs(total * x[a] - 1)), 1 / total
-        for b in range(AMINO_ACIDS):
-            total = 0.0
-            for a in range(AMINO_ACIDS):
-                total += odds[a, b] * p[a] * x[a]
-            y[b] = 1 / total
-        if change < 1e-4:
-            break
-    entropy = 0.0
-    for a in range(AMINO_ACIDS):
-        for b in range(AMINO_ACIDS):
-            odds[a, b] *= x[a] * y[b]
-            entropy += p[a] * q[b] * odds[a, b] * math.log(odds[a, b])
-    return entropy
+def _weighted_sum_of_rows(rows: Floats, shares: Floats, factors: Floats, totals: Floats) -> None:
+    totals[:] = 0
+    for row in range(AMINO_ACIDS):
+        weight = shares[row] * factors[row]
+        for column in range(AMINO_ACIDS):
+            totals[column] += weight * rows[row, column]

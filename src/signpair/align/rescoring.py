@@ -17,7 +17,8 @@ from signpair.align.complexity import low_complexity
 from signpair.align.finite_size import Chance, chance_laws, log_expected
 from signpair.align.scoring import Scoring
 from signpair.align.statistics import KarlinAltschul
-from signpair.align.traceback import best_end, substitution_table
+from signpair.align.striped import best_score
+from signpair.align.traceback import substitution_table
 from signpair.arrays import Bytes, Floats, Ints
 from signpair.data.statistics import SIGNIFICANT_EVALUE
 from signpair.jit import compiled
@@ -98,7 +99,7 @@ def _realign(query: Bytes, target: Bytes, scores: Floats, scheme: Scheme) -> flo
             steps = round(STEPS * scores[a, b])
             table[a, b] = table[a + letters, b] = table[a, b + letters] = steps
             table[a + letters, b + letters] = min(steps, 0)
-    best, _, _ = best_end(query, target, table, STEPS * scheme.opening, STEPS * scheme.extension)
+    best = best_score(query, target, table, STEPS * scheme.opening, STEPS * scheme.extension)
     return best / STEPS
 
 
