@@ -70,15 +70,15 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="has cafa3/test.fasta.gz and train.fasta.gz")
     parser.add_argument("--queries", type=int, help="a random sample; that works against the peers")
     parser.add_argument("--recall", type=int, default=300, help="queries to align exhaustively")
-    parser.add_argument("--avx2", action="store_true", help="also scan as compiled for AVX2")
+    parser.add_argument("--avx2", action="store_true", help="also search as compiled for AVX2")
     parser.add_argument("--no-mmseqs", action="store_true", help="leave out the slowest peer")
     arguments = parser.parse_args()
     queries = sample(read_sequences(arguments.data / "cafa3/test.fasta.gz"), arguments.queries)
     reference = read_sequences(arguments.data / "cafa3/train.fasta.gz")
     truths = best_pairs(queries[: arguments.recall], reference)
-    ours = {"engine: scan": ("scan", {}), "engine: diamond": ("diamond", {})}
+    ours = {"engine: seeds": ("seeds", {}), "engine: diamond": ("diamond", {})}
     if arguments.avx2 and WIDTH == 64:
-        ours["engine: scan, AVX2"] = ("scan", AVX2)
+        ours["engine: seeds, AVX2"] = ("seeds", AVX2)
     peers = {k: v for k, v in PEERS.items() if not (arguments.no_mmseqs and "mmseqs" in v)}
     with tempfile.TemporaryDirectory() as folder:
         names = "queries", "reference", "database", "hits", "work"

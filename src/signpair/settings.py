@@ -207,7 +207,7 @@ class AlignmentSettings(Section):
 
 
 class SearchSettings(Section):
-    engine: Annotated[str, one_of(SEARCH_ENGINES)] = "scan"
+    engine: Annotated[str, one_of(SEARCH_ENGINES), AfterValidator(SEARCH_ENGINES.get)] = "seeds"
     hits: Annotated[int, Field(ge=1, le=MAX_HITS), NUMBER] = 200
 
 

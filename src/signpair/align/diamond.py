@@ -4,11 +4,14 @@ import shutil
 import subprocess
 import tempfile
 import weakref
+from collections.abc import Callable
 from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 
+from signpair.align.hits import Allowed, Candidates
+from signpair.align.prepared import prepared
 from signpair.arrays import Ints
 from signpair.data.proteins import Proteins
 from signpair.errors import InputError
@@ -17,6 +20,23 @@ from signpair.errors import InputError
 # for a database of a fixed size, and the algorithm is not chosen by the number of queries.
 SEARCH = "--more-sensitive --max-target-seqs 0 --evalue 1 --dbsize 10000000 --algo 0"
 BLOCK_SIZE = 0.4  # billions of residues at a time, which bounds DIAMOND's memory
+
+
+def diamond_candidates(
+    queries: Proteins,
+    reference: Proteins,
+    _hits: int,
+    allowed: Allowed,
+    threads: int,
+    report: Callable[[float], None],
+) -> list[Candidates]:
+    """Return all that DIAMOND finds for each query, with its scores as the priorities."""
+    candidates = []
+    for row, (columns, scores) in enumerate(prepared(reference, Database).search(queries, threads)):
+        kept = allowed.of(row, columns)
+        candidates.append(Candidates(columns[kept], scores[kept]))
+    report(1)
+    return candidates
 
 
 class Database:
@@ -57,7 +77,7 @@ def find_diamond() -> Path:
     if not (program := shutil.which("diamond")):
         raise InputError(
             "The search's engine is diamond, but no program of that name is on the PATH. Install "
-            "DIAMOND (Debian calls it diamond-aligner), or set `search.engine` or --engine to scan."
+            "DIAMOND (Debian calls it diamond-aligner), or use the engine seeds."
         )
     return Path(program).absolute()
 

@@ -1,86 +1,46 @@
 """Each query's best hits in a reference, with exact scores. docs/method.md gives the method."""
 
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from itertools import pairwise
+from pathlib import Path
 
 import numpy as np
 
-from signpair.align.diamond import Database
+from signpair.align.diamond import diamond_candidates, find_diamond
 from signpair.align.engines.lanes import Layout
-from signpair.align.gapless import Scanner
-from signpair.align.prepared import prepared
+from signpair.align.hits import Allowed, Candidates, Hits
+from signpair.align.scores import score_pairs
 from signpair.align.scoring import Scoring
-from signpair.arrays import Bools, Ints
+from signpair.align.seeds.candidates import seeded_candidates
+from signpair.arrays import Ints
 from signpair.data.proteins import Proteins
 from signpair.errors import InputError, suggest
 from signpair.threads import map_in_order
 
-# Queries to a call. The scan takes them one by one, so its batches may be small and run side by
-# side. DIAMOND indexes the reference again in each call: make one at a time, with all `threads`.
-BATCH = {"scan": 16, "diamond": 20_000}
+Report = Callable[[float], None]  # is told the share of the work that is done, from 0 to 1
+Finder = Callable[[Proteins, Proteins, int, Allowed, int, Report], Sequence[Candidates | None]]
 
-# From this many quarter bits of surprise, a pair is too close for the scan to rank, and its exact
-# score becomes its priority. About one pair in fifty is.
-CLOSE = 5
-NO_HIT, UNDECIDED = -(2**31), 2**31 - 1  # priorities: of padding, and of a close pair until aligned
+SHORTEST = 100  # residues that a shorter query counts for in a batch, whose rows take memory too
+FINDING = 0.6  # of a batch's time goes to finding its candidates, and the rest to aligning them
 
 
 @dataclass(frozen=True)
-class Allowed:
-    """Which reference proteins a query may hit: those in `columns` that are not of its group.
+class Engine:
+    """A way to find candidates. A query for which it gives None is aligned to every protein."""
 
-    A group is a protein, a species or whatever else is held out. A query in a negative group may
-    hit any.
-
-    >>> Allowed(groups=(np.array([7, -1]), np.array([7, 8, -1]))).of(0, np.arange(3)).tolist()
-    [False, True, True]
-    """
-
-    columns: Bools | None = None  # (n_reference,)
-    groups: tuple[Ints, Ints] | None = None  # (n_queries,) and (n_reference,)
-
-    def of(self, row: int, columns: Ints) -> Bools:
-        """Whether a query may hit each of these columns."""
-        allowed = np.ones(len(columns), bool) if self.columns is None else self.columns[columns]
-        if self.groups is not None and self.groups[0][row] >= 0:
-            allowed &= self.groups[1][columns] != self.groups[0][row]
-        return allowed
-
-    def take(self, rows: Ints | slice) -> Self:
-        """For a batch of the queries."""
-        return type(self)(self.columns, self.groups and (self.groups[0][rows], self.groups[1]))
-
-    def check(self, queries: int, reference: int) -> None:
-        columns = self.columns
-        if columns is not None and (columns.dtype != bool or columns.shape != (reference,)):
-            raise ValueError(f"The allowed columns must be {reference} booleans.")
-        if self.groups and [side.shape for side in self.groups] != [(queries,), (reference,)]:
-            raise ValueError(f"Give a group to each of {queries} queries and {reference} proteins.")
+    find: Finder  # (queries, reference, hits, allowed, threads, report)
+    batch: int  # residues of queries to a call, enough to pay for indexing the reference again
+    memory: float  # bytes for a batch on one thread, at most
+    small: int = 0  # a query that may hit no more proteins than this is aligned to them all
+    program: Callable[[], Path | None] = lambda: None  # finds the program that it runs, or raises
 
 
-class Hits(NamedTuple):
-    """Each is (n_queries, hits), by descending priority and then by column.
-
-    A priority depends on its pair alone. So `cut` gives just what a masked search would, in each
-    row that had padding or has enough hits left.
-    """
-
-    columns: Ints  # positions in the reference; -1 pads
-    scores: Ints  # Smith-Waterman; 0 pads
-    priority: Ints  # NO_HIT pads
-
-    @classmethod
-    def padding(cls, queries: int, hits: int) -> Self:
-        return cls(*(np.full((queries, hits), blank, np.int32) for blank in (-1, 0, NO_HIT)))
-
-    def cut(self, hits: int, allowed: Allowed | None = None) -> Self:
-        """The first `hits` of each row that are allowed."""
-        kept = self.padding(len(self.columns), hits)
-        for row, columns in enumerate(self.columns):
-            places = np.flatnonzero((allowed or Allowed()).of(row, columns[columns >= 0]))[:hits]
-            for new, old in zip(kept, self, strict=True):
-                new[row, : len(places)] = old[row, places]
-        return kept
+ENGINES = {
+    # Aligning 400 proteins costs no more than twice what the usual 200 candidates do.
+    "seeds": Engine(seeded_candidates, batch=2_000_000, memory=5e8, small=400),
+    "diamond": Engine(diamond_candidates, batch=8_000_000, memory=2e9, program=find_diamond),
+}
 
 
 def best_hits(
@@ -89,14 +49,14 @@ def best_hits(
     scoring: Scoring,
     hits: int,
     *,
-    engine: str = "scan",
+    engine: str = "seeds",
     allowed: Allowed | None = None,
     threads: int = 1,
+    report: Report | None = None,
 ) -> Hits:
-    """Up to `hits` reference proteins for each query, whatever the other queries are.
+    """Find up to `hits` reference proteins for each query, whatever the other queries are.
 
-    The reference is prepared in the first call, and stays so for as long as that object lives.
-    Threads may share it.
+    The threads share one batch of queries at a time. `report` is called in the caller's thread.
 
     >>> reference = Proteins.of(["MKVLAAGIVG", "PAWHEAEHEAGAWGHEE"])
     >>> found = best_hits(Proteins.of(["HEAGAWGHEE"]), reference, Scoring(), hits=3)
@@ -106,53 +66,101 @@ def best_hits(
     allowed = allowed or Allowed()
     allowed.check(len(queries), len(reference))
     _check(scoring, hits, engine)
-    found = Hits.padding(len(queries), hits)
-    if not (len(queries.residues) and len(reference.residues)):
-        return found
-    listed = prepared(reference, Database).search(queries, threads) if engine == "diamond" else []
+    search = _Search(reference, scoring, hits, ENGINES[engine], threads)
+    listed = Hits.padding(len(queries), hits)
+    searched = np.flatnonzero(queries.lengths) if len(reference.residues) else np.arange(0)
+    for first, last in _batches(queries.lengths[searched], search.engine.batch):
+        rows = searched[first:last]
+        report_batch = _part_of(report, first / len(searched), last / len(searched))
+        results = search.batch(queries.take(rows), allowed.take(rows), report_batch)
+        for row, result in zip(rows, results, strict=True):
+            for table, values in zip(listed, result, strict=True):
+                table[row, : len(values)] = values
+    return listed
 
-    def search(row: int) -> None:
-        query = queries.sequence(row)
-        columns, priority = listed[row] if listed else _scan(query, reference)
-        kept = allowed.of(row, columns)
-        best = _rescore(query, reference, scoring, hits, columns[kept], priority[kept])
-        for table, values in zip(found, best, strict=True):
-            table[row, : len(values)] = values
 
-    rows = np.flatnonzero(queries.lengths).tolist()
-    list(map(search, rows) if threads == 1 else map_in_order(search, rows, threads))
-    return found
+@dataclass(frozen=True, eq=False)
+class _Search:
+    reference: Proteins
+    scoring: Scoring
+    hits: int
+    engine: Engine
+    threads: int
+
+    def batch(self, queries: Proteins, allowed: Allowed, report: Report) -> Iterator[Hits]:
+        """Yield each query's row of hits, without padding."""
+        candidates = self._candidates(queries, allowed, _part_of(report, 0, FINDING))
+
+        def align(row: int) -> Hits:
+            if (proposed := candidates.get(row)) is None:
+                return self._align_all(queries.take([row]), allowed.take(slice(row, row + 1)))
+            return self._align(queries.sequence(row), proposed)
+
+        report_rows = _part_of(report, FINDING, 1)
+        for done, row in enumerate(map_in_order(align, range(len(queries)), self.threads), 1):
+            report_rows(done / len(queries))
+            yield row
+
+    def _candidates(
+        self, queries: Proteins, allowed: Allowed, report: Report
+    ) -> dict[int, Candidates | None]:
+        """Ask the engine about the queries whose reference is not small."""
+        counts = allowed.counts(len(queries), len(self.reference))
+        rows = np.flatnonzero(counts > self.engine.small)
+        if not len(rows):
+            return {}
+        proposed = self.engine.find(
+            queries.take(rows), self.reference, self.hits, allowed.take(rows), self.threads, report
+        )
+        return dict(zip(rows.tolist(), proposed, strict=True))
+
+    def _align(self, query: str, candidates: Candidates) -> Hits:
+        best = _best(candidates.columns, candidates.priority, self.hits)
+        columns = candidates.columns[best]
+        scores = Layout.of(self.reference, columns).scores(query, self.scoring)
+        return Hits(columns, scores, candidates.priority[best])
+
+    def _align_all(self, query: Proteins, allowed: Allowed) -> Hits:
+        """Align one query to every protein that it may hit. The scores are then the priorities."""
+        everyone = np.arange(len(self.reference))
+        columns = everyone[allowed.of(0, everyone)]
+        if 2 * len(columns) > len(everyone):  # the whole reference is packed once, for all queries
+            scores = score_pairs(query, self.reference, self.scoring)[0, columns]
+        else:
+            scores = Layout.of(self.reference, columns).scores(query.sequence(0), self.scoring)
+        best = _best(columns, scores, self.hits)
+        return Hits(columns[best], scores[best], scores[best])
 
 
 def _check(scoring: Scoring, hits: int, engine: str) -> None:
-    if engine not in BATCH:
-        raise InputError(f"Unknown search engine {engine!r}. {suggest(engine, BATCH)}")
+    if engine not in ENGINES:
+        raise InputError(f"Unknown search engine {engine!r}. {suggest(engine, ENGINES)}")
     if hits < 1:
         raise InputError(f"search.hits is {hits}. Give at least 1.")
     if not scoring.local:
         raise InputError("The search finds local alignments. Give it a local scoring.")
 
 
-def _scan(query: str, reference: Proteins) -> tuple[Ints, Ints]:
-    """Every column, and its priority: below 0 by as much as it falls short of being close."""
-    surprise = prepared(reference, Scanner).surprise(query)
-    return np.arange(len(reference)), np.where(surprise < CLOSE, surprise - CLOSE, UNDECIDED)
+def _batches(lengths: Ints, residues: int) -> Iterator[tuple[int, int]]:
+    """Split queries into ranges of like size. Each has up to about so many residues."""
+    sizes = np.maximum(lengths, SHORTEST)
+    count = -(-sizes.sum() // (residues + sizes.max(initial=0)))
+    cuts = np.searchsorted(np.cumsum(sizes), sizes.sum() * np.arange(1, count) // max(count, 1))
+    return pairwise(sorted({0, *cuts.tolist(), len(sizes)}))
 
 
-def _rescore(
-    query: str, reference: Proteins, scoring: Scoring, hits: int, columns: Ints, priority: Ints
-) -> tuple[Ints, Ints, Ints]:
-    """A row of Hits, without padding. All that are undecided get aligned, however many."""
-    chosen = _best(columns, priority, max(hits, int((priority == UNDECIDED).sum())))
-    columns, priority = columns[chosen], priority[chosen]
-    scores = Layout.of(reference, columns).scores(query, scoring)
-    priority = np.where(priority == UNDECIDED, scores, priority)
-    best = _best(columns, priority, hits)
-    return columns[best], scores[best], priority[best]
+def _part_of(report: Report | None, start: float, stop: float) -> Report:
+    """Return the report for a part of the work, which goes from one share to another."""
+
+    def report_part(share: float) -> None:
+        if report:
+            report(start + share * (stop - start))
+
+    return report_part
 
 
 def _best(columns: Ints, priority: Ints, hits: int) -> Ints:
-    """Positions of the highest priorities, in order. Of equals, the lower column comes first."""
+    """Return the positions of the highest priorities, in order. Ties go to lower columns."""
     keys = columns - (priority.astype(np.int64) << 32)
     best = np.argpartition(keys, hits)[:hits] if hits < len(keys) else np.arange(len(keys))
     return best[np.argsort(keys[best])]

@@ -7,14 +7,16 @@ innermost loops are written for LLVM directly, and a Python loop over a list of 
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import reduce
 from typing import Any
 
 import numpy as np
 from llvmlite import binding, ir
+from numba import types
 from numba.core import cgutils
 from numpy.typing import DTypeLike, NDArray
 
-from signpair.jit import processor
+from signpair.jit import intrinsic, processor
 
 Value = Any  # one of LLVM's
 
@@ -23,6 +25,7 @@ ARM = _TRIPLE.startswith(("aarch64", "arm64"))
 WIDTH = 64 if "avx512bw" in FEATURES else 32 if "avx2" in FEATURES else 16  # bytes
 REGISTERS = 32 if ARM or WIDTH == 64 else 16
 ONE_PORT = WIDTH == 64 and not _NAME.startswith("znver")  # for maxima and saturating sums
+TILE = 16  # bytes that a shuffle can reach, and so the columns that are transposed at once
 
 _X86_SHUFFLES = {16: "ssse3.pshuf.b.128", 32: "avx2.pshuf.b", 64: "avx512.pshuf.b.512"}
 
@@ -50,9 +53,10 @@ class Vectors:
         vector = self.builder.insert_element(self.floor, first, ir.IntType(32)(0))
         return self.shuffle(vector, [0] * self.lanes)
 
-    def shuffle(self, vector: Value, order: list[int]) -> Value:
+    def shuffle(self, vector: Value, order: list[int], second: Value | None = None) -> Value:
+        """Pick lanes in this order. Those of a second vector are numbered after the first's."""
         mask = ir.Constant(ir.VectorType(ir.IntType(32), len(order)), order)
-        return self.builder.shuffle_vector(vector, vector, mask)
+        return self.builder.shuffle_vector(vector, vector if second is None else second, mask)
 
     def at(self, pointer: Value, offset: Value | int) -> Value:
         offset = cgutils.intp_t(offset) if isinstance(offset, int) else offset
@@ -63,12 +67,6 @@ class Vectors:
 
     def store(self, vector: Value, pointer: Value, offset: Value | int = 0) -> None:
         self.builder.store(vector, self.at(pointer, offset), align=1)
-
-    def prefetch(self, pointer: Value, offset: int) -> None:
-        """Start to fetch a vector from memory. Any address is safe."""
-        address = self.builder.bitcast(self.at(pointer, offset), cgutils.voidptr_t)
-        arguments = [address, *map(cgutils.int32_t, (0, 3, 1))]  # to read, to keep, as data
-        self.call("prefetch.p0", *arguments, returns=ir.VoidType())
 
     def variables(self, count: int) -> list[Value]:
         """Each starts at the floor. LLVM moves them into registers."""
@@ -121,6 +119,15 @@ class Vectors:
             found = self.builder.insert_element(found, entry, lane)
         return found
 
+    def sum_of_look_ups(self, tables: list[Value], codes: list[Value]) -> Value:
+        """Add up the entries without saturation, which is quicker. The sum must fit in a byte."""
+        return reduce(self.builder.add, map(self.look_up, tables, codes))
+
+    def bits_of(self, comparison: Value) -> Value:
+        """Return a 64-bit integer with a bit for each lane where the comparison holds."""
+        bits = self.builder.bitcast(comparison, ir.IntType(self.lanes))
+        return self.builder.zext(bits, ir.IntType(64))
+
     def call(self, name: str, *arguments: Value, returns: ir.Type | None = None) -> Value:
         kind = ir.FunctionType(returns or self.type, [argument.type for argument in arguments])
         function = cgutils.get_or_insert_function(self.builder.module, kind, f"llvm.{name}")
@@ -130,9 +137,75 @@ class Vectors:
         return self.call(f"{name}.v{self.lanes}i{self.bits}", a, b)
 
 
-def unpack(context: Any, builder: ir.IRBuilder, signature: Any, arrays: Any) -> list[Any]:
-    """An intrinsic's leading array arguments, each with its `data` and `shape`."""
+def unpack(context: Any, builder: ir.IRBuilder, signature: Any, arguments: Any) -> list[Any]:
+    """Return an intrinsic's arguments, with each array's `data` and `shape` at hand."""
     return [
-        context.make_array(kind)(context, builder, array)
-        for kind, array in zip(signature.args, arrays, strict=False)
+        context.make_array(kind)(context, builder, value)
+        if isinstance(kind, types.Array)
+        else value
+        for kind, value in zip(signature.args, arguments, strict=False)
     ]
+
+
+@intrinsic
+def prefetch(_, array, position):  # type: ignore[no-untyped-def]
+    """Start to fetch an element of the flattened array from memory. Any position is safe."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        array, position = unpack(context, builder, signature, arguments)
+        address = builder.bitcast(builder.gep(array.data, [position]), cgutils.voidptr_t)
+        options = map(cgutils.int32_t, (0, 3, 1))  # to read, to keep, as data
+        Vectors(builder).call("prefetch.p0", address, *options, returns=ir.VoidType())
+
+    return types.void(array, types.intp), emit
+
+
+@intrinsic
+def lowest_bit(_, bits):  # type: ignore[no-untyped-def]
+    """Return the position of the lowest bit that is set."""
+
+    def emit(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], cgutils.true_bit)
+
+    return types.int64(types.uint64), emit
+
+
+@intrinsic
+def transpose_tile(_, columns, column, codes, places, first, shift):  # type: ignore[no-untyped-def]
+    """Fill TILE vectors of `columns`, from `column` on, with a piece of `codes` in each lane.
+
+    Lane k gets the codes that start at places[first + k] + shift.
+    """
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        v, piece = Vectors(builder), Vectors(builder, 8, TILE)
+        columns, column, codes, places, first, shift = unpack(
+            context, builder, signature, arguments
+        )
+        codes, places = builder.gep(codes.data, [shift]), builder.gep(places.data, [first])
+
+        def load(lane: int) -> Value:
+            place = builder.load(builder.gep(places, [first.type(lane)]))
+            return piece.load(builder.gep(codes, [place]))
+
+        rows = [_joined(v, [load(lane) for lane in range(n, WIDTH, TILE)]) for n in range(TILE)]
+        for _ in range(4):  # four perfect shuffles transpose 16 rows
+            pairs = zip(rows[: TILE // 2], rows[TILE // 2 :], strict=True)
+            rows = [_interleaved(v, a, b, half) for a, b in pairs for half in (0, 1)]
+        for number, row in enumerate(rows):
+            v.store(row, v.at(columns.data, column), number)
+
+    return types.void(columns, types.intp, codes, places, types.intp, types.intp), emit
+
+
+def _joined(v: Vectors, pieces: list[Value]) -> Value:
+    while len(pieces) > 1:
+        order = list(range(2 * pieces[0].type.count))
+        pieces = [v.shuffle(a, order, b) for a, b in zip(pieces[::2], pieces[1::2], strict=True)]
+    return pieces[0]
+
+
+def _interleaved(v: Vectors, a: Value, b: Value, half: int) -> Value:
+    """Alternate between the lanes of two vectors, over one half of each 16 bytes."""
+    lanes = [lane for lane in range(WIDTH) if lane // (TILE // 2) % 2 == half]
+    return v.shuffle(a, [lane + side for lane in lanes for side in (0, WIDTH)], b)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.sparse import diags_array
 
-from signpair.align.search import Allowed
+from signpair.align.hits import Allowed
 from signpair.arrays import Bools, Ints
 from signpair.data.labels import Labels
 from signpair.data.proteins import Proteins

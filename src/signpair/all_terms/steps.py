@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from signpair.align.search import BATCH, Hits
+from signpair.align.hits import Hits
 from signpair.all_terms.samples import Sample, fitting_sample
 from signpair.all_terms.training_data import TrainingData
 from signpair.config import Config
@@ -13,13 +13,12 @@ from signpair.data.labels import Labels
 from signpair.data.taxonomy import Taxonomy
 from signpair.model.compare import compare
 from signpair.model.model import Model
-from signpair.progress import progress, say
+from signpair.progress import say
 from signpair.reference.limits import search_estimate
 from signpair.reference.species import species_of
 from signpair.sources import SEARCH
 from signpair.sources.search import Search
 from signpair.sources.source import Source
-from signpair.threads import map_in_order
 
 
 def search_shard(source: Search, sample: Sample, shard: int, shards: int) -> Hits:
@@ -42,8 +41,6 @@ def train_all_terms(
     everyone = np.ones(len(proteins), bool)
     sample = fitting_sample(proteins, species_of(proteins, taxonomy), labels, everyone, seed)
     say(search_estimate(len(sample.queries), len(proteins), len(proteins.residues)))
-    count = max(len(sample.queries) // BATCH[search.engine], 1)
-    shards = map_in_order(lambda n: search_shard(search, sample, n, count), range(count), threads)
-    hits = list(progress(shards, "Searching", "batches", count))
+    hits = [search.listed(proteins.take(sample.queries), sample.allowed(slice(None)), threads)]
     say(f"Fitting {len(labels.terms):,} terms")
     return training_data.model(training_data.fit(sample, hits), config.prediction.precision, seed)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from signpair.align.search import Hits
+from signpair.align.hits import Hits
 from signpair.all_terms.classifier import AllTerms
 from signpair.all_terms.fit import fit_all_terms
 from signpair.all_terms.samples import Sample

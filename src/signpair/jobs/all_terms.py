@@ -14,7 +14,7 @@ from signpair.settings import SplitSettings
 from signpair.sources import SEARCH
 
 if TYPE_CHECKING:
-    from signpair.align.search import Hits
+    from signpair.align.hits import Hits
     from signpair.all_terms.evaluate.held_out_sample import Scored
     from signpair.all_terms.samples import Sample
     from signpair.all_terms.training_data import TrainingData
@@ -148,7 +148,7 @@ class SearchedSample:
 
     def load(self) -> "tuple[Sample, list[Hits]]":
         from signpair import archive
-        from signpair.align.search import Hits
+        from signpair.align.hits import Hits
 
         hits = [archive.load(Hits, job.path / "hits.zip") for job in self.shards]
         return self.sample.load(), hits

@@ -10,7 +10,7 @@ CELLS_PER_SECOND = 5e9
 FLOPS = 1e10
 DECOMPOSITION_FLOPS = 10  # times the cube of the size
 
-SCAN_CELLS_PER_SECOND = 6e11, 1e11
+SEARCH_CELLS_PER_SECOND = 6e12, 1e12  # pairs of residues, of which the seeds visit few
 BYTES_PER_PROTEIN = 8000  # of a reference for all terms, at the peak of its training
 
 
@@ -54,7 +54,7 @@ def excess_of_terms(count: int, limits: Limits) -> str | None:
 def search_estimate(queries: int, proteins: int, residues: int) -> str:
     """From the fastest to the slowest of today's processors."""
     cells = queries * residues**2 / proteins
-    low, high = (cells / rate / 60 for rate in SCAN_CELLS_PER_SECOND)
+    low, high = (cells / rate / 60 for rate in SEARCH_CELLS_PER_SECOND)
     time = f"{low:,.0f} to {high:,.0f} core-minutes" if low > 1 else "a few core-minutes at most"
     memory = 1 + proteins * BYTES_PER_PROTEIN / 1e9
     return f"Searching {queries:,} proteins against {proteins:,}: {time}, and up to {memory:.0f} GB"

@@ -1,4 +1,4 @@
-"""Exact Smith-Waterman scores for each query's best hits, which a quick scan finds."""
+"""Exact Smith-Waterman scores for each query's best hits, which an engine proposes."""
 
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
@@ -8,10 +8,11 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from signpair.align.diamond import find_diamond
+from signpair.align import SEARCH_ENGINES
+from signpair.align.hits import Allowed, Hits
 from signpair.align.scores import self_scores
 from signpair.align.scoring import Scoring
-from signpair.align.search import BATCH, Allowed, Hits, best_hits
+from signpair.align.search import ENGINES, Report, best_hits
 from signpair.align.significance import Corrected
 from signpair.align.statistics import KarlinAltschul, karlin_altschul
 from signpair.arrays import Bools, Floats, Ints
@@ -24,11 +25,11 @@ from signpair.sources import SourceSettings
 from signpair.sources.source import Context, Cost, Part, Source
 
 # An inner fold trains on about a third of a dataset. A list this much longer than `hits` then has
-# enough left once the rest are masked, and few queries need another scan.
+# enough left once the rest are masked, and few queries need another search.
 DEEPER = 4
-CELLS_PER_SECOND = 5e10  # of the scan: a cautious figure for one core
-CELLS_PER_PART = 2e13  # a minute or two
-RESIDUES_PER_QUERY = 400
+# Cautious figures for one core: pairs of residues that are searched, and aligned, in a second.
+SEARCHED_PER_SECOND, ALIGNED_PER_SECOND = 1e12, 5e9
+HIT_LENGTH = 600  # residues; hits are longer than most proteins
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +39,9 @@ class Search(Source):
     engine: str
     hits: int  # the most that a method sees
     depth: int  # the most that are listed
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "engine", SEARCH_ENGINES.get(self.engine, self.engine))
 
     @classmethod
     def open(cls, settings: SourceSettings, context: Context) -> Self:
@@ -49,23 +53,39 @@ class Search(Source):
             scoring = Scoring()
         constants = karlin_altschul(scoring)
         assert constants
-        _require(search.engine)
         depth = search.hits * (1 if context.all_terms else DEEPER)
-        found = scoring, constants, search.engine, search.hits, min(depth, len(context.reference))
-        return cls(settings.kind, context.reference, *found)
+        depth = min(depth, len(context.reference))
+        source = cls(
+            settings.kind, context.reference, scoring, constants, search.engine, search.hits, depth
+        )
+        source.prepare()
+        return source
 
     def prepare(self) -> None:
-        _require(self.engine)
+        ENGINES[self.engine].program()
 
     def search(self, queries: Proteins) -> Similarities:
         return self.search_batch(queries, threads=1)
 
-    def search_batch(self, queries: Proteins, threads: int) -> Similarities:
-        return self.similarities(queries, self.listed(queries, Allowed(), threads))
+    def search_batch(
+        self, queries: Proteins, threads: int, report: Report | None = None
+    ) -> Similarities:
+        return self.similarities(queries, self.listed(queries, Allowed(), threads, report))
 
-    def listed(self, queries: Proteins, allowed: Allowed, threads: int = 1) -> Hits:
-        given = queries, self.reference, self.scoring, self.depth
-        return best_hits(*given, engine=self.engine, allowed=allowed, threads=threads)
+    def listed(
+        self, queries: Proteins, allowed: Allowed, threads: int = 1, report: Report | None = None
+    ) -> Hits:
+        """Search for the longer lists. `report` is told the share of the work that is done."""
+        return best_hits(
+            queries,
+            self.reference,
+            self.scoring,
+            self.depth,
+            engine=self.engine,
+            allowed=allowed,
+            threads=threads,
+            report=report,
+        )
 
     def similarities(self, queries: Proteins, listed: Hits) -> "Searched":
         scores = _sparse(listed, self.hits, len(self.reference))
@@ -77,7 +97,7 @@ class Search(Source):
 
     def check(self) -> None:
         require(len(self.reference.residues), "a search has no sequences")
-        require(self.scoring.local and self.engine in BATCH, "a search is of an unknown kind")
+        require(self.scoring.local and self.engine in ENGINES, "a search is of an unknown kind")
         require(min(self.constants.lam, self.constants.k) > 0, "lambda or K is not positive")
         require(0 < self.depth <= DEEPER * self.hits, "a search keeps no hits")
 
@@ -91,21 +111,23 @@ class Search(Source):
 
     @property
     def batch(self) -> int:
-        return BATCH[self.engine] * RESIDUES_PER_QUERY
+        return ENGINES[self.engine].batch
 
     def cost(self) -> Cost:
         residues = len(self.reference.residues)
-        return Cost(residues / CELLS_PER_SECOND, 12 * residues + 2e9 * (self.engine == "diamond"))
+        seconds = residues / SEARCHED_PER_SECOND + self.depth * HIT_LENGTH / ALIGNED_PER_SECOND
+        return Cost(seconds, 4 * residues + ENGINES[self.engine].memory)
 
     def key(self) -> str:
         settings = asdict(self.scoring), self.engine, self.depth
-        program = file_sha256(find_diamond()) if self.engine == "diamond" else None
+        path = ENGINES[self.engine].program()
+        program = file_sha256(path) if path else None
         code = code_digest("align", "sources/search.py")
         return digest([settings, code, program, self.reference.checksum()])
 
     @property
     def shard_residues(self) -> float:
-        return max(self.batch, min(CELLS_PER_PART / len(self.reference.residues), 5e5))
+        return self.batch
 
     def compute(self, part: Part, engine: str, cache: Path) -> Ints:
         """(n_proteins, 3, depth): the columns, scores and priorities."""
@@ -150,7 +172,10 @@ class Searched(Similarities):
         listed, allowed = Hits(*(table[rows] for table in self.listed)), Allowed(inside)
         wanted = min(self.source.hits, int(inside.sum()))
         best = listed.cut(wanted, allowed)
-        short = np.flatnonzero((best.columns[:, -1] < 0) & (listed.columns[:, -1] >= 0))
+        used_up = (best.columns[:, -1] < 0) & (listed.columns[:, -1] >= 0)
+        # So few proteins would all be aligned, whereas the list has only the engine's candidates.
+        small = inside.sum() <= ENGINES[self.source.engine].small < len(inside)
+        short = np.flatnonzero(used_up | small)
         if len(short):
             again = replace(self.source, depth=wanted).listed(
                 self.queries.take(rows[short]), allowed
@@ -158,11 +183,6 @@ class Searched(Similarities):
             for table, found in zip(best, again, strict=True):
                 table[short] = found
         return best
-
-
-def _require(engine: str) -> None:
-    if engine == "diamond":
-        find_diamond()
 
 
 def _sparse(listed: Hits, hits: int, n_reference: int) -> csr_array:

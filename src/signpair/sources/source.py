@@ -3,7 +3,7 @@
 import inspect
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from pathlib import Path
@@ -70,8 +70,13 @@ class Source(ABC):
     def search(self, queries: Proteins) -> Similarities:
         """A query's scores depend on no other query. Threads may call this at once."""
 
-    def search_batch(self, queries: Proteins, threads: int) -> Similarities:
-        """For a source whose batches are too large to run side by side."""
+    def search_batch(
+        self, queries: Proteins, threads: int, report: Callable[[float], None] | None = None
+    ) -> Similarities:
+        """Search with all threads, where batches are too large to run side by side.
+
+        A slow source calls `report` now and then with the share of the batch that is done.
+        """
         return self.search(queries)
 
     def prepare(self) -> None:  # noqa: B027 (most sources have nothing to load)

@@ -9,7 +9,7 @@ from scipy.sparse import csr_array, vstack
 from scipy.special import expit
 
 from signpair.align.complexity import no_call_reason
-from signpair.align.search import Hits
+from signpair.align.hits import Hits
 from signpair.all_terms.aspect import Aspect
 from signpair.all_terms.classifier import AllTerms
 from signpair.all_terms.evaluate.cafa import THRESHOLDS

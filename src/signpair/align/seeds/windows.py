@@ -1,0 +1,175 @@
+"""The first filter: a score without gaps for the window round every match of a seed.
+
+The windows of a seed's places in the reference are transposed, one to a vector lane. Each place of
+that seed in the queries then costs a byte shuffle and an addition for each residue of the window.
+"""
+
+from typing import Any
+
+import numpy as np
+from numba import types
+from numba.core import cgutils
+from numpy.typing import NDArray
+
+from signpair.align.seeds.index import Index
+from signpair.align.seeds.text import Profile, Text
+from signpair.align.vectors import (
+    TILE,
+    WIDTH,
+    Vectors,
+    aligned,
+    lowest_bit,
+    prefetch,
+    transpose_tile,
+    unpack,
+)
+from signpair.arrays import Bools, Bytes, Ints
+from signpair.jit import compiled, intrinsic
+
+WINDOW, BEFORE = 48, 19  # residues in a window, and those of them before the seed's first
+THRESHOLD = 37  # the score with which a window passes
+STEP = 4  # residues that are added at once, between restarts of the sum
+GROUP = 4  # places in the queries that share each load of the reference's windows
+VECTORS = 512 // WIDTH  # of windows at a time, which then stay in the first cache
+PENDING = 4096  # windows that wait to be recorded, so that their cache misses overlap
+
+# A pair's record is its best window: the score in the high byte, and below it the diagonal.
+# Of two equal scores, the one nearer to the main diagonal gives the greater record.
+Records = NDArray[np.uint32]  # (n_queries, n_targets), and 0 where no window has passed
+FARTHEST = 2**24 - 1
+
+
+def record_windows(
+    queries: Text,
+    profile: Profile,
+    query_index: Index,
+    targets: Text,
+    target_index: Index,
+    records: Records,
+) -> None:
+    """Raise each pair's record to its best window that passes."""
+    windows = aligned((VECTORS * WINDOW, WIDTH), np.uint8)
+    _match(queries, profile, query_index, targets, target_index, records, windows, THRESHOLD)
+
+
+def passes_itself(queries: Text, profile: Profile) -> Bools:
+    """Return the places whose window is sure to pass against a copy of the query."""
+    scores = np.take_along_axis(profile, queries.codes[:, None], axis=1).ravel()
+    sums = np.cumsum(np.pad(scores, (BEFORE + 1, WINDOW - BEFORE - 1)), dtype=np.int32)
+    passes: Bools = sums[WINDOW:] - sums[:-WINDOW] >= THRESHOLD
+    return passes
+
+
+@compiled
+def diagonal_of(record: int) -> int:
+    """Return the window's position in the target less its position in the query."""
+    distance = FARTHEST - (record & FARTHEST)
+    return -(distance // 2) if distance % 2 else distance // 2
+
+
+@compiled
+def _match(
+    queries: Text,
+    profile: Profile,
+    query_index: Index,
+    targets: Text,
+    target_index: Index,
+    records: Records,
+    windows: Bytes,
+    threshold: int,
+) -> None:
+    scores, passed = np.empty((GROUP, WIDTH), np.uint8), np.empty(GROUP, np.uint64)
+    pending, count = np.empty((PENDING + GROUP * VECTORS * WIDTH, 3), np.uint32), 0
+    query_places, target_places, codes = query_index.places, target_index.places, targets.codes
+    for seed in range(len(query_index.bounds) - 1):
+        query_end, target_end = query_index.bounds[seed + 1], target_index.bounds[seed + 1]
+        for first in range(target_index.bounds[seed], target_end, VECTORS * WIDTH):
+            size = min(target_end - first, VECTORS * WIDTH)
+            _transpose_windows(codes, target_places, first, size, windows)
+            for group in range(query_index.bounds[seed], query_end, GROUP):
+                for member in range(GROUP):
+                    row = query_places[np.uintp(group + GROUP + member)] - BEFORE
+                    for line in range(0, 16 * WINDOW + 1, 64):
+                        prefetch(profile, 16 * row + line)
+                for vector in range((size + WIDTH - 1) // WIDTH):
+                    if not _score_group(
+                        scores, passed, profile, query_places, group, windows, vector, threshold
+                    ):
+                        continue
+                    used = ~np.uint64(0) >> np.uint64(64 - min(size - vector * WIDTH, WIDTH))
+                    for member in range(min(query_end - group, GROUP)):
+                        lanes = passed[member] & used
+                        while lanes:
+                            lane = lowest_bit(lanes)
+                            lanes &= lanes - np.uint64(1)
+                            pending[count, 0] = query_places[group + member]
+                            pending[count, 1] = target_places[first + vector * WIDTH + lane]
+                            pending[count, 2] = scores[member, lane]
+                            count += 1
+                if count >= PENDING:
+                    _record(pending, count, queries, targets, records)
+                    count = 0
+    _record(pending, count, queries, targets, records)
+
+
+@compiled
+def _transpose_windows(codes: Bytes, places: Ints, first: int, size: int, windows: Bytes) -> None:
+    for lane in range(0, size, WIDTH):
+        ahead = first + min(lane + WIDTH, size)
+        for place in range(ahead, ahead + min(WIDTH, size - lane)):
+            prefetch(codes, places[np.uintp(place)] - BEFORE)
+            prefetch(codes, places[np.uintp(place)] - BEFORE + WINDOW - 1)
+        for column in range(0, WINDOW, TILE):
+            vector = lane // WIDTH * WINDOW + column
+            transpose_tile(windows, vector, codes, places, first + lane, column - BEFORE)
+
+
+@compiled
+def _record(pending: Ints, count: int, queries: Text, targets: Text, records: Records) -> None:
+    for window in range(count):
+        query_place, target_place = pending[window, 0], pending[window, 1]
+        query = np.uint32(queries.owners[np.uintp(query_place // TILE)])
+        target = np.uint32(targets.owners[np.uintp(target_place // TILE)])
+        diagonal = target_place - targets.starts[target] - query_place + queries.starts[query]
+        distance = min(2 * abs(diagonal) + (diagonal < 0), FARTHEST)
+        record = np.uint32(pending[window, 2] << 24 | FARTHEST - distance)
+        records[query, target] = max(records[query, target], record)
+
+
+@intrinsic
+def _score_group(_, scores, passed, profile, places, group, windows, vector, threshold):  # type: ignore[no-untyped-def]
+    """Score one vector of windows against GROUP places, and return whether any window passes.
+
+    `scores` gets each window's best stretch, and `passed` a bit for each lane that passes. Sums
+    are held above the lowest byte, so that saturation restarts one that falls below zero.
+    """
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        v, row, number = Vectors(builder), Vectors(builder, 8, 16), cgutils.intp_t
+        scores, passed, profile, places, group, windows, vector, threshold = unpack(
+            context, builder, signature, arguments
+        )
+        places, profile = builder.gep(places.data, [group]), row.at(profile.data, -BEFORE)
+        tables = [
+            row.at(profile, builder.load(builder.gep(places, [number(member)])))
+            for member in range(GROUP)
+        ]
+        window = v.at(windows.data, builder.mul(vector, number(WINDOW)))
+        sums, tops = v.variables(GROUP), v.variables(GROUP)
+        with v.loop(WINDOW // STEP) as step:
+            position = builder.mul(step, number(STEP))
+            codes = [v.load(v.at(window, position), k) for k in range(STEP)]
+            for table, total, top in zip(tables, sums, tops, strict=True):
+                rows = [v.table(row.at(table, position), k) for k in range(STEP)]
+                v.store(v.add(v.load(total), v.sum_of_look_ups(rows, codes)), total)
+                v.store(v.max(v.load(top), v.load(total)), top)
+        least, anywhere = v.spread(builder.sub(threshold, number(128))), number(0)
+        for member, top in enumerate(map(v.load, tops)):
+            v.store(builder.xor(top, v.floor), scores.data, member)
+            lanes = v.bits_of(builder.icmp_signed(">=", top, least))
+            builder.store(lanes, builder.gep(passed.data, [number(member)]))
+            anywhere = builder.or_(anywhere, lanes)
+        return anywhere
+
+    offset = types.intp
+    return types.uint64(scores, passed, profile, places, offset, windows, offset, offset), emit
