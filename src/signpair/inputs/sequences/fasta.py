@@ -13,13 +13,13 @@ from signpair.data.residues import ALPHABET, clean_sequence
 from signpair.errors import InputError
 from signpair.files import StrPath
 from signpair.inputs.log import InputLog
+from signpair.inputs.sequences.coding import GENE_FINDING_ADVICE, check_coding, translate_entry
 from signpair.inputs.sequences.fasta_entries import FastaEntry, fasta_entries
 from signpair.inputs.sequences.nucleotides import (
     STANDARD_CODE,
     check_genetic_code,
     foreign_base,
     looks_like_nucleotides,
-    translate_coding,
 )
 from signpair.inputs.sequences.records import Record, usable_proteins
 from signpair.inputs.text.file import STANDARD_INPUT, InputFile
@@ -41,7 +41,7 @@ MIN_BASES_IN_RECORD = 50
 
 _TRANSLATE_ADVICE = (
     "Give protein sequences. For coding sequences, set `translate: true` in the dataset, or give "
-    "signpair predict the option --translate."
+    f"signpair predict the option --translate. {GENE_FINDING_ADVICE}"
 )
 # Position numbers stand apart, so a digit that touches a letter betrays a header without its ">".
 _STRAY_HEADER = re.compile(r"\d(?<=[A-Za-z]\d)")
@@ -105,24 +105,15 @@ def stream_fasta(
     check_genetic_code(genetic_code)
     entries = fasta_entries(file)
     head = list(islice(entries, RECORDS_TO_JUDGE))
-    _check_molecule(file, head, translate)
+    code = genetic_code if translate else None
+    _check_molecule(file, head, code)
     seen = _SeenIds()
     for entry in chain(head, entries):
         if not strict and seen.repeats(entry.id):
             log.add(file, "warning", REPEATED_ID, examples=[entry.id])
-        if _is_placeholder(entry):
-            record, reason = _without_sequence(entry, UNAVAILABLE), None
-        elif _plainly_too_long(entry, max_length, translate):
-            record, reason = _without_sequence(entry, _too_long(max_length)), None
-        elif not strict and (fault := _foreign_character(file, entry, translate)):
-            record, reason = _without_sequence(entry, fault), FOREIGN_CHARACTER
-        else:
-            protein = _translated(file, entry, log, genetic_code) if translate else entry
-            record, reason = _record(file, protein, log, max_length), None
+        record = _read_entry(file, entry, log, code, max_length, strict)
         if strict and record.problem == NUCLEOTIDES:
             raise file.error(f"{record.id} is {NUCLEOTIDES}. {_TRANSLATE_ADVICE}", record.line)
-        if record.problem:
-            log.add(file, "skipped", reason or record.problem, examples=[record.id])
         yield record
 
 
@@ -154,15 +145,44 @@ def _input_file(path: StrPath | InputFile) -> InputFile:
     return InputFile(Path(path), name)
 
 
-def _check_molecule(file: InputFile, head: list[FastaEntry], translate: bool) -> None:
-    """Raise an error if the whole file is DNA where protein is expected, or the reverse."""
-    filled = [entry for entry in head if entry.body and not _is_placeholder(entry)]
-    texts = [entry.text[:CHARACTERS_TO_JUDGE] for entry in filled]
-    if looks_like_nucleotides("".join(texts), 0 if translate else MIN_BASES_IN_FILE):
-        if not translate:
-            raise file.error(f"holds {NUCLEOTIDES}. {_TRANSLATE_ADVICE}")
-    elif translate and texts and all(foreign_base(text) for text in texts):
-        _translated(file, filled[0], InputLog(), STANDARD_CODE)  # This raises, naming the letter.
+def _check_molecule(file: InputFile, head: list[FastaEntry], genetic_code: int | None) -> None:
+    """Raise an error if the file as a whole is not protein or, given a code, not coding DNA."""
+    starts = [
+        replace(entry, body=[(entry.line, entry.text[:CHARACTERS_TO_JUDGE])])
+        for entry in head
+        if entry.body and not _is_placeholder(entry)
+    ]
+    if genetic_code:
+        check_coding(file, starts, genetic_code)
+    elif looks_like_nucleotides("".join(entry.text for entry in starts), MIN_BASES_IN_FILE):
+        raise file.error(f"holds {NUCLEOTIDES}. {_TRANSLATE_ADVICE}")
+
+
+def _read_entry(
+    file: InputFile,
+    entry: FastaEntry,
+    log: InputLog,
+    genetic_code: int | None,
+    max_length: int | None,
+    strict: bool,
+) -> Record:
+    """Turn an entry into a record, and translate it if there is a `genetic_code`."""
+    translate, reason = genetic_code is not None, None
+    if _is_placeholder(entry):
+        record = _without_sequence(entry, UNAVAILABLE)
+    elif _plainly_too_long(entry, max_length, translate):
+        record = _without_sequence(entry, _too_long(max_length))
+    elif not strict and (fault := _foreign_character(file, entry, translate)):
+        record, reason = _without_sequence(entry, fault), FOREIGN_CHARACTER
+    else:
+        if genetic_code:
+            entry, fault = translate_entry(file, entry, genetic_code, log)
+            if fault:
+                return _without_sequence(entry, fault)
+        record = _record(file, entry, log, max_length)
+    if record.problem:
+        log.add(file, "skipped", reason or record.problem, examples=[record.id])
+    return record
 
 
 def _is_placeholder(entry: FastaEntry) -> bool:
@@ -203,19 +223,6 @@ def _foreign_character(file: InputFile, entry: FastaEntry, translate: bool) -> s
 
 def _foreign_residue(text: str) -> str | None:
     return match[0] if (match := _FOREIGN.search(text)) else None
-
-
-def _translated(file: InputFile, entry: FastaEntry, log: InputLog, genetic_code: int) -> FastaEntry:
-    try:
-        protein, spare_bases = translate_coding(entry.text, entry.description, genetic_code)
-    except InputError as error:
-        raise file.error(f"in {entry.id}, {error}", entry.line) from None
-    log.add(file, "changed", "coding sequences translated")
-    if spare_bases:
-        log.add(file, "warning", "incomplete last codon dropped", examples=[entry.id])
-    if "*" in protein.rstrip("*"):
-        log.add(file, "warning", "stop codon inside: check the reading frame", examples=[entry.id])
-    return replace(entry, body=[(entry.line, protein)])
 
 
 def _record(file: InputFile, entry: FastaEntry, log: InputLog, max_length: int | None) -> Record:

@@ -19,6 +19,10 @@ _QUALIFIER = re.compile(r"\[\s*(frame|transl_table)\s*=\s*([^\]]*?)\s*\]")
 _NO_START = re.compile(r"\[partial=5|\[location=(complement\([^\]]*>|(?!complement)[^\]]*<)")
 
 
+class QualifierError(InputError):
+    """A header names a reading frame or a genetic code that does not exist."""
+
+
 def looks_like_nucleotides(text: str, min_bases: int) -> bool:
     """Return True if `text` is nearly all bases, of three kinds or more: poly-alanine is not.
 
@@ -76,6 +80,8 @@ def _frame_and_code(header: str, default_code: int) -> tuple[int, int]:
     }
     frame, code = qualifiers.get("frame", 1), qualifiers.get("transl_table", default_code)
     if frame not in (1, 2, 3):
-        raise InputError(f"there is no frame {frame!r}. Write [frame=1], [frame=2] or [frame=3].")
-    check_genetic_code(code)
+        advice = "Write [frame=1], [frame=2] or [frame=3]."
+        raise QualifierError(f"there is no frame {frame!r}. {advice}")
+    if code not in unambiguous_dna_by_id:
+        raise QualifierError(f"there is no genetic code {code!r}. Mend or remove [transl_table=].")
     return int(frame), int(code)
