@@ -38,3 +38,27 @@ def test_modifiers_and_comments_are_no_part_of_a_value(ontology_of, trailer):
     text = f"[Term]\nid: A:0\n[Term]\nid: A:1\nname: x{{2}} y!{trailer}\nis_a: A:0{trailer}\n"
     ontology = ontology_of(text)
     assert (ontology.names["A:1"], ontology.parents["A:1"]) == ("x{2} y!", ["A:0"])
+
+
+def test_annotations_lost_to_the_ontology_are_told_at_once(read, obo, log):
+    read(
+        "P1\tGO:0000001\nP2\tGO:0000003\nP3\tGO:0000093\nP4\tGO:0000093;GO:0000777\n", ontology=obo
+    )
+    assert [text.partition(": ")[2] for text in log.concerns() if text.startswith("Skipped")] == [
+        "annotations to obsolete terms (2 of 5, such as GO:0000093)",
+        "annotations to terms not in the ontology (1 of 5, such as GO:0000777)",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("category", "warning"),
+    [
+        ("GO:0000092", 'GO:0000092 is obsolete, so GO:0000002, "mitosis", is trained'),
+        ("0000092", 'GO:0000092 is obsolete, so GO:0000002, "mitosis", is trained'),
+        ({"name": "a", "terms": ["go:0000091"]}, "GO:0000091 is an old id, so GO:0000001"),
+    ],
+)
+def test_a_replaced_category_gets_a_warning(read, obo, log, category, warning):
+    read("P1\tGO:0000002\nP2\tGO:0000003\n", ontology=obo, categories=[category, "GO:0000003"])
+    (concern,) = log.concerns()
+    assert warning in concern

@@ -15,6 +15,7 @@ Kind = Literal[
     "download",  # The file was downloaded, and the entry has its checksum.
     "evidence_codes",  # The file's annotations were filtered by their evidence codes.
     "few_ids_in_common",  # The file names only a small share of the proteins.
+    "lost_annotations",  # Annotations were skipped, since the ontology lacks their terms.
     "skipped_category",  # A category cannot be learned. The reason starts with its name.
 ]
 
@@ -33,10 +34,12 @@ class LogEntry:
     examples: list[str] = field(default_factory=list)
     kind: Kind | None = None
     sha256: str | None = None
+    out_of: int | None = None  # Lost annotations are counted against all that were read.
 
     def __str__(self) -> str:
         examples = f", such as {', '.join(self.examples)}" if self.examples else ""
-        return f"{self.file}: {self.reason} ({self.count}{examples})"
+        count = f"{self.count} of {self.out_of}" if self.out_of else self.count
+        return f"{self.file}: {self.reason} ({count}{examples})"
 
     def as_row(self) -> tuple[str, str, str, int, str]:
         """Return the entry's cells in tables/inputs.tsv, in the order of `TABLE_COLUMNS`."""
@@ -80,6 +83,12 @@ class InputLog:
         self._entries.pop((url, "read", reason), None)
         self._entries[url, "read", reason] = entry
 
+    def set_total(self, file: object, kind: Kind, total: int) -> None:
+        """Record out of how many events a file's entries of one kind were counted."""
+        for entry in self.entries:
+            if (entry.file, entry.kind) == (str(file), kind):
+                entry.out_of = total
+
     def withdraw(self, file: object, kind: Kind) -> None:
         """Remove a file's entries of one kind."""
         self._entries = {
@@ -94,6 +103,8 @@ class InputLog:
         for entry in self.entries:
             if entry.kind == "skipped_category":
                 messages.append(f"Skipped category {entry.reason}")
+            elif entry.kind == "lost_annotations":
+                messages.append(f"Skipped, {entry}")
             elif entry.action == "warning":
                 messages.append(f"Warning, {entry}")
         return messages

@@ -26,7 +26,7 @@ class Vocabulary:
         self.file = file
         self.annotations = annotations
         self.names = (ontology.names if ontology else {}) | annotations.names
-        self._ontology = ontology
+        self._ontology, self._log = ontology, log
         self._roots = ontology.roots if ontology else set(GO_ROOTS)
         self._written_under: dict[str, list[str]] = defaultdict(list)
         self._labelled: dict[str, set[int]] = defaultdict(lambda: set(annotations.negatives))
@@ -67,7 +67,19 @@ class Vocabulary:
             raise InputError(f"categories: {text!r} {self._why_unknown(canonical(text))}")
         if label in self._roots:
             raise InputError(f"categories: {text!r} is a root term. Choose a term below it.")
+        self._warn_if_replaced(text, label)
         return label
+
+    def _warn_if_replaced(self, text: str, label: str) -> None:
+        """GO often replaces a term by a far broader one, or merges it into one."""
+        term = f"GO:{text:0>7}" if text.isdecimal() else canonical(text)
+        if self._ontology and term in self._ontology.replacements:
+            state = "obsolete" if term in self._ontology.obsolete else "an old id"
+            reason = (
+                f'{term} is {state}, so {label}, "{self.names[label]}", is trained in its place. '
+                "That term may be broader: list it if you mean it, or choose another"
+            )
+            self._log.add("categories", "warning", reason)
 
     def _current(self, text: str) -> str | None:
         """Return the label in use for an id, an old id or a name, or None if there is none."""
@@ -157,19 +169,22 @@ class Vocabulary:
         return set_aside
 
     def _current_terms(self, written: list[str], ontology: Obo, log: InputLog) -> dict[str, str]:
+        counts = {label: len(self.annotations.members[label]) for label in written}
         current = {}
         for label in written:
-            count, term = len(self.annotations.members[label]), self._current(label)
+            term = self._current(label)
             if term is None or term not in ontology.names:
-                kind = (
+                which = (
                     "obsolete terms" if label in ontology.obsolete else "terms not in the ontology"
                 )
-                log.add(self.file, "skipped", f"annotations to {kind}", count, [label])
+                reason = f"annotations to {which}"
+                log.add(self.file, "skipped", reason, counts[label], [label], "lost_annotations")
                 continue
             current[label] = term
             if term != label:
                 reason = "annotations moved to the term's current id"
-                log.add(self.file, "changed", reason, count, [f"{label} = {term}"])
+                log.add(self.file, "changed", reason, counts[label], [f"{label} = {term}"])
+        log.set_total(self.file, "lost_annotations", sum(counts.values()))
         self._check_ontology_fits([label for label in written if label not in current], log)
         return current
 
