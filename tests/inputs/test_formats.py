@@ -218,3 +218,50 @@ def test_eggnog_mapper_1(marks):
 def test_faults_are_explained(cycle, text, message):
     with pytest.raises(InputError, match=f"labels.txt.*{message}"):
         cycle(text)
+
+
+@pytest.mark.parametrize("tag", ["Dbxref", "db_xref"])
+def test_bakta_has_its_go_ids_among_the_cross_references(marks, tag):
+    rows = [
+        feature("region", "ID=contig_1;Name=contig_1"),
+        feature("CDS", f"ID=P1;Name=Kinase%2C putative;{tag}=COG:K,{CYCLE},SO:0001217"),
+        feature("CDS", f"ID=P2;Name=Pump;{tag}=EC:7.1.1.1,{TRANSPORT},{MITOSIS}"),
+        feature("CDS", f"ID=P3;Name=hypothetical protein;{tag}=SO:0001217"),
+    ]
+    assert marks(tabs(*rows)) == {CYCLE: "+-..", MITOSIS: "-+..", TRANSPORT: "-+.."}
+
+
+@pytest.mark.parametrize(
+    ("header", "after_term", "between"),
+    [
+        ("", "\t", ","),
+        ("", "\t", "\t"),
+        ("", "\t", " "),
+        ("", "\t", "|"),
+        ("", " ", " "),
+        ("", " ", ","),
+        ("", ",", ";"),
+        ("", ": ", ", "),
+        ("GO term\tGene IDs\n", "\t", "; "),
+        ("ID\tDescription\tgeneID\n", "\tits name\t", "/"),
+    ],
+)
+@pytest.mark.parametrize("others", [[], ["Q7", "Q8", "Q9"]])
+def test_a_term_and_then_its_genes(marks, header, after_term, between, others):
+    sets = {CYCLE: ["P1", "P2", *others], TRANSPORT: ["P3", "P2"], MITOSIS: ["P4"]}
+    rows = [f"{term}{after_term}{between.join(genes)}\n" for term, genes in sets.items()]
+    assert marks(header + "".join(rows)) == {CYCLE: "++--", MITOSIS: "---+", TRANSPORT: "-++-"}
+
+
+def test_a_list_of_partners_is_no_list_of_a_terms_genes(marks):
+    assert marks("P1\ta\tP2,P3\nP2\tb\tP1,P3\nP3\ta\tP1,P4\n") == {"a": "+-+.", "b": "-+-."}
+
+
+def test_a_column_of_counts_is_not_taken_for_gene_ids(marks):
+    found = marks("a\t71\t3\nb\t72\t3\na\t73\t3\n", ids=["71", "72", "73", "3"])
+    assert found == {"a": "+-+.", "b": "-+-."}
+
+
+def test_a_file_without_any_id_says_so(marks):
+    with pytest.raises(InputError, match=r"has no ids to match.*such as 'P1', 'P2'"):
+        marks(tabs(feature("CDS", f"Ontology_term={CYCLE}")))

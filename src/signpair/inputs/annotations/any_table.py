@@ -27,12 +27,15 @@ from signpair.inputs.tables.wide_table import (
     read_wide_table,
     yes_no_columns,
 )
-from signpair.inputs.text.table import Row, read_table
+from signpair.inputs.text.table import Row, Table, read_table
 
 
 def read(opened: AnnotationFile, context: Context) -> Annotations:
+    return read_cells(read_table(opened.file, opened.is_id), context)
+
+
+def read_cells(cells: Table, context: Context) -> Annotations:
     columns, log = context.settings.columns, context.log
-    cells = read_table(opened.file, opened.is_id)
     table = read_protein_table(cells, context.index, log, columns.protein)
     table, where_columns = select_rows(table, columns.where or {}, log)
     annotations = _read_labels(table, where_columns, context)

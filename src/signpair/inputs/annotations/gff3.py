@@ -1,4 +1,8 @@
-"""This module reads labels from GFF3's `Ontology_term`, or from another attribute."""
+"""This module reads labels from an attribute of GFF3.
+
+That is the one in `columns.label`, or else `Ontology_term`. A file that has no `Ontology_term`
+may have GO ids among the cross-references in `Dbxref`, as Bakta writes them.
+"""
 
 import re
 from collections import defaultdict
@@ -10,7 +14,7 @@ from signpair.inputs.ids.genes import GeneIndex
 from signpair.inputs.ids.index import MatchKind
 from signpair.inputs.ids.joining import join_ids
 from signpair.inputs.labels.annotations import COLUMNS, Annotations
-from signpair.inputs.labels.codes import canonical
+from signpair.inputs.labels.codes import GO_ID, canonical
 from signpair.inputs.text.table import MISSING, Row
 
 SEQUENCE, TYPE, START, END, STRAND, ATTRIBUTES = 0, 2, 3, 4, 6, 8
@@ -27,6 +31,7 @@ class Feature:
     parents: list[str]
     is_gene: bool
     labels: set[str] = field(default_factory=set)
+    go_references: set[str] = field(default_factory=set)
 
 
 def recognises(opened: AnnotationFile, context: Context) -> bool:
@@ -107,10 +112,14 @@ def _read_features(opened: AnnotationFile, attribute: str, context: Context) -> 
         names += [bare for name in names if (bare := _ID_PREFIX.sub("", name)) != name]
         key = ",".join(attributes.get("id", [])) or f"{row.cells[TYPE]} of {parents} {names}"
         new = Feature(names or parents, parents, row.cells[TYPE].endswith("gene"))
+        feature = features.setdefault(key, new)
         labels = map(canonical, attributes.get(wanted, []))
-        features.setdefault(key, new).labels.update(
-            label for label in labels if label.casefold() not in MISSING
-        )
+        feature.labels.update(label for label in labels if label.casefold() not in MISSING)
+        references = attributes.get("dbxref", []) + attributes.get("db_xref", [])
+        feature.go_references.update(map(canonical, filter(GO_ID.fullmatch, references)))
+    if wanted == TERMS and not any(feature.labels for feature in features.values()):
+        for feature in features.values():
+            feature.labels = feature.go_references
     if not any(feature.labels for feature in features.values()):
         raise opened.file.error(
             f"no feature has the attribute {attribute!r}. Name the one with the labels under "

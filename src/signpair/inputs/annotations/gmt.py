@@ -20,6 +20,10 @@ def recognises(opened: AnnotationFile, context: Context) -> bool:
     names = {row.cells[NAME] for row in rows}
     if 2 * len(names) <= len(rows) or 2 * sum(map(index.knows, names)) >= len(names):
         return False
+    if opened.table.delimiter != "\t" and 2 * sum(_ends_with_gene(n, index) for n in names) > len(
+        names
+    ):
+        return False  # The term and its first gene have another delimiter between them.
     members_by_row = [_members(row, index) for row in rows]
     sets = [row for row, members in zip(rows, members_by_row, strict=True) if members]
     most = max(len(set(members.values())) for members in members_by_row)
@@ -27,7 +31,7 @@ def recognises(opened: AnnotationFile, context: Context) -> bool:
         return len(sets) > 1 or len(rows) == 1  # A lone row may be the header of a matrix.
     columns = {column for members in members_by_row for column in members}
     cells = {cell for row in sets for cell in row.cells[MEMBERS:]}
-    are_alike = set(map(_shape, cells)) == {_shape(cell) for cell in cells if index.knows(cell)}
+    are_alike = set(map(id_shape, cells)) == {id_shape(cell) for cell in cells if index.knows(cell)}
     is_ragged = len({len(row.cells) for row in sets}) > 1
     is_spread = (are_alike and (most == 2 or is_ragged)) or (len(columns) > 3 and is_ragged)
     return (
@@ -65,7 +69,11 @@ def _members(row: Row, index: GeneIndex) -> dict[int, tuple[int, ...]]:
     return {column: proteins for column, cell in cells if (proteins := index.match(cell).proteins)}
 
 
-def _shape(cell: str) -> str:
+def _ends_with_gene(name: str, index: GeneIndex) -> bool:
+    return bool(GO_ID.match(name)) and index.knows(re.split(r"[\s,;]+", name)[-1])
+
+
+def id_shape(cell: str) -> str:
     """Reduce an id to its pattern of letters and digits: YAL001C becomes A9A."""
     return re.sub(r"\d+", "9", re.sub("[A-Za-z]+", "A", cell))
 

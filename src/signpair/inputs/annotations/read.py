@@ -10,6 +10,7 @@ from signpair.inputs.annotations import (
     flat_file,
     gaf,
     gene2go,
+    gene_lists,
     gff3,
     gmt,
     go_slim,
@@ -41,6 +42,7 @@ FORMATS = {
     "InterProScan": Format(interproscan.recognises, interproscan.read),
     "SGD's GO slim mapping": Format(go_slim.recognises, go_slim.read),
     "GMT": Format(gmt.recognises, gmt.read),
+    "lists of genes": Format(gene_lists.recognises, gene_lists.read),
     "table": Format(lambda *_: True, any_table.read),
 }
 

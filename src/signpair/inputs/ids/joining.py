@@ -123,8 +123,13 @@ def check_overlap(
 
 
 def no_ids_in_common(file: InputFile, names: Iterable[str], index: IdIndex) -> InputError:
+    if not (examples := _first_few(filter(None, names))):
+        return file.error(
+            "has no ids to match to the proteins. Check that it has rows of data, and that they "
+            f"name proteins such as {_first_few(index.ids)}."
+        )
     return file.error(
-        f"no id in common with the proteins. This file has {_first_few(names)}; the proteins "
+        f"no id in common with the proteins. This file has {examples}; the proteins "
         f"are {_first_few(index.ids)}. {index.advice_if_unmatched}."
     )
 
