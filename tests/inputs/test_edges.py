@@ -236,3 +236,31 @@ def test_the_codes_of_networks_can_be_left_out_whatever_is_accepted(evidence):
     assert all(map(EvidenceFilter(evidence).accepts, cells))
     found = list(map(EvidenceFilter(evidence, FROM_NETWORKS).accepts, cells))
     assert found == [False, False, True, True]
+
+
+@pytest.mark.parametrize(
+    ("header", "pattern"),
+    [
+        ("", "{2} {0} {1}"),
+        ("", "{0} {2} {1}"),
+        ("", "{0} {1} {2}"),
+        ("count gene1 gene2\n", "{2} {0} {1}"),
+        ("w from to\n", "{2} {0} {1}"),
+    ],
+)
+def test_whole_weights_may_stand_anywhere_among_gene_ids(tmp_path, header, pattern):
+    edges = [(700 - 9 * n, 800 + 7 * n % 100, 1 + 5 * n % 9) for n in range(40)]
+    text = header + "".join(pattern.format(*edge) + "\n" for edge in edges)
+    found, log = read(tmp_path, text, list(map(str, range(1000))))
+    assert (found, log.concerns()) == ({(a, b): weight for a, b, weight in edges}, [])
+
+
+def test_weights_that_look_just_like_gene_ids_get_a_warning(tmp_path):
+    found, log = read(tmp_path, "700 800 900\n650 990 750\n", list(map(str, range(1000))))
+    assert found == {(700, 800): 900, (650, 990): 750}
+    assert "column 3 is taken for the weight" in log.concerns()[0]
+
+
+def test_a_header_without_edges_is_explained(tmp_path):
+    with pytest.raises(InputError, match="has no ids to match"):
+        read(tmp_path, "source\ttarget\tweight\n")

@@ -18,6 +18,7 @@ _WEAKER_IF_HIGHER = re.compile(r"^p$|\b([pqe] ?val(ue)?|p ?adj(ust)?|fdr|dist(an
 _NO_WEIGHT = re.compile(r"\b((gene|pm|tax)?ids?|entrez|pubmed|taxon|year|index|unnamed)\d?\b")
 # These headings are gene symbols too, above all in the fly.
 _ENDS = ({"a", "b"}, {"x", "y"}, {"from", "to"}, {"source", "target"}, {"bait", "prey"})
+_END_MARK = re.compile(r" ?[12]$| [ab]$")  # It tells gene1 from gene2.
 _LAYOUT = "Give two ids and an optional weight on each row"
 
 ProteinsOf = Callable[[str], Positions]
@@ -31,7 +32,7 @@ class EdgeList(NamedTuple):
     weight: int | None
 
     @classmethod
-    def of(cls, table: Table, proteins_of: ProteinsOf) -> "EdgeList":
+    def of(cls, table: Table, proteins_of: ProteinsOf, log: InputLog) -> "EdgeList":
         """Find the header, the columns of the two ids, and the column of the weight."""
         _refuse_matrix(table)
         top = list(takewhile(lambda row: not _is_edge(row, proteins_of), table.sample))
@@ -42,7 +43,7 @@ class EdgeList(NamedTuple):
         headings = headings_of(header)
         if len(headings) == width - 1 > 1 and _has_row_numbers(rows):
             headings.insert(0, "")  # R writes no heading above its row numbers.
-        ends = _id_columns(table, rows, headings, proteins_of)
+        ends = _id_columns(table, rows, headings, proteins_of, log)
         weight = _weight_column(table, rows, headings, ends)
         above = {row.line for row in top if row.line <= header.line or not _fits(row, ends, weight)}
         return cls(table, header, above, ends, weight)
@@ -116,7 +117,7 @@ def _sample_edges(table: Table, header_line: int, proteins_of: ProteinsOf) -> li
 
 
 def _id_columns(
-    table: Table, rows: list[Row], headings: list[str], proteins_of: ProteinsOf
+    table: Table, rows: list[Row], headings: list[str], proteins_of: ProteinsOf, log: InputLog
 ) -> tuple[int, int]:
     """Return the two columns that name different proteins.
 
@@ -131,6 +132,16 @@ def _id_columns(
         for c in sorted(id_counts.keys() - ruled_out)
         if 4 * id_counts[c] >= max(id_counts.values())
     ]
+    if len(candidates) == 3 and all(_has_whole_numbers(rows, c) for c in candidates):
+        weight = _weight_among_ids(rows, headings, {c: id_counts[c] for c in candidates})
+        if weight is None:
+            weight = candidates[-1]
+            reason = (
+                f"three columns could hold ids, and column {weight + 1} is taken for the weight. "
+                "Add a header in which the weight is called `weight`"
+            )
+            log.add(table.file, "warning", reason)
+        candidates = [*(c for c in candidates if c != weight), weight]
 
     def is_new(column: int, earlier: list[int]) -> bool:
         cells = ((set(proteins_of(row.get(column))), row) for row in rows)
@@ -144,8 +155,30 @@ def _id_columns(
     if len(ends) > 2:
         fault = f"columns {ends[0] + 1}, {ends[1] + 1} and {ends[2] + 1} name different proteins"
         raise table.file.error(f"{fault}. {_LAYOUT}.")
-    first, second, *_ = next(pair for pair in (ends, candidates, [0, 1]) if len(pair) > 1)
-    return first, second
+    pair = next(columns for columns in (ends, candidates, [0, 1]) if len(columns) > 1)[:2]
+    return min(pair), max(pair)
+
+
+def _weight_among_ids(
+    rows: list[Row], headings: list[str], id_counts: dict[int, int]
+) -> int | None:
+    """Return the weight among three columns of numbers that all match GeneIDs, or None in doubt.
+
+    The two columns of ids have like headings, reach like sizes, and match proteins equally often.
+    """
+    for column in id_counts:
+        names = [headings[c] for c in id_counts if c != column and c < len(headings)]
+        stems = {_END_MARK.sub("", name) for name in names}
+        if len(names) == 2 and all(names) and (set(names) in _ENDS or len(stems) == 1):
+            return column
+    numbers = {c: [int(cell) for cell in _column(rows, c) if cell.isdecimal()] for c in id_counts}
+    smallest, middle, _ = sorted(numbers, key=lambda column: max(numbers[column]))
+    # A file that is sorted by its first ids has only small ones in the sample.
+    is_sorted_id = smallest != max(numbers) and numbers[smallest] == sorted(numbers[smallest])
+    if 2 * max(numbers[smallest]) < max(numbers[middle]) and not is_sorted_id:
+        return smallest
+    rarest, middle, _ = sorted(id_counts, key=id_counts.__getitem__)
+    return rarest if id_counts[rarest] < 0.8 * id_counts[middle] and not is_sorted_id else None
 
 
 def _weight_column(
@@ -204,6 +237,10 @@ def _has_row_numbers(rows: list[Row], by: int | None = None) -> bool:
 
 def _column(rows: list[Row], column: int) -> list[str]:
     return [row.get(column) for row in rows]
+
+
+def _has_whole_numbers(rows: list[Row], column: int) -> bool:
+    return 2 * sum(map(str.isdecimal, _column(rows, column))) > len(rows)
 
 
 def _has_numbers(rows: list[Row], column: int) -> bool:

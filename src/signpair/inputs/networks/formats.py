@@ -39,7 +39,7 @@ def edges_of(file: InputFile, index: GeneIndex, log: InputLog) -> Edges:
             return Edges("BioGRID", table, rows, lambda nodes: _biogrid_names(nodes, index))
     proteins_of = lru_cache(2**16)(lambda cell: index.match(without_taxon(cell)).proteins)
     table = read_table(file, lambda cell: bool(proteins_of(cell)))
-    edge_list = EdgeList.of(table, proteins_of)
+    edge_list = EdgeList.of(table, proteins_of, log)
     name = "STRING" if "combined score" in headings_of(edge_list.header) else "edge list"
     rows = edge_list.edges(log)
     return Edges(name, table, rows, lambda nodes: [[without_taxon(node)] for node in nodes])
