@@ -35,6 +35,7 @@ from references import (
     terms_by_protein,
     warnings_in,
 )
+from signpair import __version__
 from signpair.config import check_config
 from signpair.errors import InputError
 from signpair.inputs.downloads import download, transfers
@@ -68,6 +69,7 @@ class Handler(BaseHTTPRequestHandler):
         ranged = asked["Range"] and unchanged and server.quirk != "no ranges"
         start = int(asked["Range"][len("bytes=") : -1]) if ranged else 0
         server.starts.append(start)
+        server.user_agent = asked["User-Agent"]
         self.send_response(416 if start >= len(content) > 0 else 206 if ranged else 200)
         if ranged:
             self.send_header("Content-Range", f"bytes {start}-{len(content) - 1}/{len(content)}")
@@ -355,3 +357,8 @@ def test_the_swissprot_config_is_read_from_its_three_downloads(server, kept, obo
     assert recorded == set(map(sha256, server.files.values()))
     assert read_taxonomy(locate(dataset.taxonomy), log).lineage(OLD_COLI) == [1, 2, 562]
     assert (server.starts, warnings_in(log)) == ([0, 0, 0], [])
+
+
+def test_signpair_names_itself_to_the_server(server, fetch):
+    fetch(server.url)
+    assert server.user_agent == f"signpair/{__version__}"

@@ -14,6 +14,9 @@ from urllib.parse import unquote, urlsplit
 import requests
 import urllib3
 
+from signpair.version import __version__
+
+USER_AGENT = f"signpair/{__version__}"
 TIMEOUT = 60  # A server may be silent for so many seconds.
 CHUNK_BYTES = 2**16
 NETWORK_ERRORS = (OSError, EOFError, ValueError, ftplib.Error, urllib3.exceptions.HTTPError)
@@ -67,7 +70,7 @@ def _http(url: str, offset: int, version: str) -> Iterator[Transfer]:
 
 def _get(url: str, headers: dict[str, str]) -> requests.Response:
     """Request the file uncompressed, since offsets and checksums refer to it as it is stored."""
-    headers = {"Accept-Encoding": "identity", **headers}
+    headers = {"Accept-Encoding": "identity", "User-Agent": USER_AGENT, **headers}
     return requests.get(url, headers=headers, stream=True, timeout=TIMEOUT)
 
 
@@ -111,9 +114,13 @@ def _ftp(url: str, offset: int, version: str) -> Iterator[Transfer]:
 @contextmanager
 def _whole(url: str) -> Iterator[Transfer]:
     """Let Pooch download other kinds of address, such as doi:. These cannot resume."""
-    from pooch.downloaders import choose_downloader  # It is slow to import, and seldom needed.
+    # Pooch is slow to import, and seldom needed.
+    from pooch.downloaders import DOIDownloader, choose_downloader
 
     with TemporaryDirectory() as folder:
-        choose_downloader(url)(url, str(file := Path(folder) / "download"), None)
+        downloader = choose_downloader(url)
+        if isinstance(downloader, DOIDownloader):
+            downloader = DOIDownloader(headers={"User-Agent": USER_AGENT})
+        downloader(url, str(file := Path(folder) / "download"), None)
         with file.open("rb") as stream:
             yield Transfer(0, None, "", iter(partial(stream.read, CHUNK_BYTES), b""))

@@ -67,7 +67,7 @@ def _download(name: str) -> Path:
         if not _lacking(folder):
             return folder
     try:
-        return Path(snapshot_download(name, allow_patterns=patterns))
+        return Path(snapshot_download(name, allow_patterns=patterns, library_name="signpair"))
     except Exception as error:  # the hub's client has no common base for its errors
         raise InputError(
             f"{name} is no folder, and could not be fetched from Hugging Face "
