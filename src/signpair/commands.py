@@ -1,7 +1,5 @@
 """What the subcommands do, once cli.py has read their arguments."""
 
-import os
-import re
 import sys
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
@@ -10,7 +8,8 @@ from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from signpair.files import naming, write_text
+from signpair.files import naming
+from signpair.inputs.in_memory import is_pasted, write_pasted
 from signpair.inputs.log import InputLog
 from signpair.inputs.sequences.fasta import count_records, stream_fasta
 from signpair.inputs.text.file import InputFile
@@ -24,8 +23,6 @@ from signpair.model.trained import TrainedModel
 from signpair.outputs import FORMATS, explanation
 from signpair.outputs.destination import STANDARD_STREAM, opened, protect_inputs, require_writable
 from signpair.progress import progress, say
-
-_PASTED = re.compile(r"\s*>.*\n(?s:.*)|(?:[A-Za-z*\s]|\b\d+\b)+")  # with a header, or bare
 
 
 def train(given: Namespace) -> None:
@@ -83,10 +80,7 @@ def _model(given: Namespace) -> TrainedModel:
 
 
 def _query_file(query: str, scratch: Path) -> Path | InputFile:
-    if os.path.exists(query) or not _PASTED.fullmatch(query):  # noqa: PTH110 (takes any length)
-        return Path(query)
-    write_text(scratch / "query", query if ">" in query else f">query\n{query}")
-    return InputFile(scratch / "query", "the sequence")
+    return write_pasted(query, scratch / "query") if is_pasted(query) else Path(query)
 
 
 def _results(

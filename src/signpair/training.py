@@ -10,6 +10,7 @@ from signpair.config import check_config
 from signpair.files import StrPath, naming
 from signpair.inputs.downloads.locator import Locator
 from signpair.inputs.in_memory import paths_in, write_fasta, write_labels
+from signpair.inputs.options import check_options
 from signpair.model.model import Model
 from signpair.sources import COMPOSITION
 
@@ -49,6 +50,14 @@ def train(
     taxa
         A table of proteins and taxon ids, where the other files do not give them.
     """
+    check_options(
+        threads=threads,
+        categories=categories,
+        evidence=evidence,
+        ontology=ontology,
+        taxonomy=taxonomy,
+        taxa=taxa,
+    )
     lone_category = isinstance(categories, str) and categories != "all"
     with TemporaryDirectory(prefix="signpair-") as folder, naming(folder):
         scratch, names = Path(folder), {}

@@ -1,6 +1,5 @@
 """What `Model.predict` does."""
 
-import os
 import warnings
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -8,10 +7,9 @@ from typing import Any
 
 import pandas as pd
 
-from signpair.inputs.in_memory import write_fasta
+from signpair.inputs.in_memory import queries_file
 from signpair.inputs.log import InputLog
 from signpair.inputs.sequences.fasta import stream_fasta
-from signpair.inputs.text.file import InputFile
 from signpair.model.predict import log_warnings, predict
 from signpair.model.request import Request
 from signpair.model.results import COLUMNS
@@ -31,9 +29,7 @@ def predict_frame(
 ) -> pd.DataFrame:
     log = InputLog()
     with TemporaryDirectory() as scratch:
-        file = queries
-        if not isinstance(queries, str | os.PathLike):
-            file = InputFile(Path(write_fasta(queries, Path(scratch, "queries"))), "queries")
+        file = queries_file(queries, Path(scratch, "queries"))
         records = stream_fasta(file, log, translate=translate, genetic_code=genetic_code)
         results = log_warnings(predict(model, records, threads, request), log)
         rows = [row for result in results for row in result.rows()]

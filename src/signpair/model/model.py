@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from signpair.files import StrPath
 from signpair.inputs.in_memory import paths_in
+from signpair.inputs.options import check_options
 from signpair.model.adapt import adapted
 from signpair.model.file import save_model
 from signpair.model.request import Ids, Request
@@ -40,11 +41,21 @@ class Model(TrainedModel):
     ) -> "pd.DataFrame":
         """A row for each protein and category, with the columns of `signpair predict`.
 
-        `queries` is a FASTA file's path, a mapping of id to sequence, or Biopython records. The
-        keywords are the command's options. What it would warn of comes as Python warnings.
+        `queries` is a FASTA file's path, one sequence, a mapping of id to sequence, or Biopython
+        records. The keywords are the command's options, and its warnings are Python warnings.
         """
         from signpair.model.frame import predict_frame  # pandas is slow to import
 
+        check_options(
+            threads=threads,
+            precision=precision,
+            min_probability=min_probability,
+            taxon=taxon,
+            ids=ids,
+            engine=engine,
+            genetic_code=genetic_code,
+            language_model=language_model,
+        )
         request = Request(
             precision=precision,
             min_probability=min_probability,
