@@ -246,6 +246,7 @@ def test_the_codes_of_networks_can_be_left_out_whatever_is_accepted(evidence):
         ("", "{0} {1} {2}"),
         ("count gene1 gene2\n", "{2} {0} {1}"),
         ("w from to\n", "{2} {0} {1}"),
+        ("", "{2}.0 {0}.0 {1}.0"),
     ],
 )
 def test_whole_weights_may_stand_anywhere_among_gene_ids(tmp_path, header, pattern):
@@ -253,6 +254,11 @@ def test_whole_weights_may_stand_anywhere_among_gene_ids(tmp_path, header, patte
     text = header + "".join(pattern.format(*edge) + "\n" for edge in edges)
     found, log = read(tmp_path, text, list(map(str, range(1000))))
     assert (found, log.concerns()) == ({(a, b): weight for a, b, weight in edges}, [])
+
+
+def test_consecutive_ids_under_paired_headings_are_no_row_numbers(tmp_path):
+    text = "gene2 gene1 count\n801 700 3\n802 650 1\n"
+    assert read(tmp_path, text, list(map(str, range(1000))))[0] == {(700, 801): 3, (650, 802): 1}
 
 
 def test_weights_that_look_just_like_gene_ids_get_a_warning(tmp_path):

@@ -242,6 +242,7 @@ def test_bakta_has_its_go_ids_among_the_cross_references(marks, tag):
         ("", " ", ","),
         ("", ",", ";"),
         ("", ": ", ", "),
+        ("term;name;genes\n", ";its name;", ","),
         ("GO term\tGene IDs\n", "\t", "; "),
         ("ID\tDescription\tgeneID\n", "\tits name\t", "/"),
     ],
@@ -251,6 +252,10 @@ def test_a_term_and_then_its_genes(marks, header, after_term, between, others):
     sets = {CYCLE: ["P1", "P2", *others], TRANSPORT: ["P3", "P2"], MITOSIS: ["P4"]}
     rows = [f"{term}{after_term}{between.join(genes)}\n" for term, genes in sets.items()]
     assert marks(header + "".join(rows)) == {CYCLE: "++--", MITOSIS: "---+", TRANSPORT: "-++-"}
+
+
+def test_the_list_of_genes_may_come_first(marks):
+    assert marks("P1,P2\tkinase\nP3\tpump\n") == {"kinase": "++-.", "pump": "--+."}
 
 
 def test_a_list_of_partners_is_no_list_of_a_terms_genes(marks):

@@ -14,24 +14,34 @@ from signpair.inputs.annotations.gmt import id_shape
 from signpair.inputs.ids.genes import GeneIndex
 from signpair.inputs.labels.annotations import Annotations
 from signpair.inputs.labels.codes import GO_ID
-from signpair.inputs.text.table import Row, read_table
+from signpair.inputs.text.table import Row, Table, read_table
 
 MIN_SHARE_LIKE_IDS = 0.9
 _BETWEEN_GENES = re.compile(r"[\s,;/]+")
 
 
 def recognises(opened: AnnotationFile, context: Context) -> bool:
-    rows = opened.table.sample
+    is_tabbed = opened.table.delimiter == "\t"
+    rows = (opened.table if is_tabbed else _table(opened, context.index)).sample
     return _genes_fill_rows(rows, context) or _list_column(rows, context.index) is not None
 
 
 def read(opened: AnnotationFile, context: Context) -> Annotations:
-    table, index = read_table(opened.file, opened.is_id), context.index
+    table, index = _table(opened, context.index), context.index
     if _genes_fill_rows(table.sample, context):
         table = replace(table, rows=_single_rows(map(_term_and_list, table.rows), 1, index))
     elif (column := _list_column(table.sample, index)) is not None:
         table = replace(table, rows=_single_rows(table.rows, column, index))
     return read_cells(table, context)
+
+
+def _table(opened: AnnotationFile, index: GeneIndex) -> Table:
+    """Count a list as an id, or the commas within the lists would pass for the delimiter."""
+
+    def is_id_or_list(cell: str) -> bool:
+        return index.knows(cell) or _are_gene_lists([_genes_in(cell, index)], index)
+
+    return read_table(opened.file, is_id_or_list)
 
 
 def _genes_fill_rows(rows: Sequence[Row], context: Context) -> bool:
@@ -53,7 +63,7 @@ def _list_column(rows: Sequence[Row], index: GeneIndex) -> int | None:
     """Return the column that lists several genes in a cell, if the rows have no other ids."""
     width = max(len(row.cells) for row in rows)
     with_id = [sum(index.knows(row.get(column)) for row in rows) for column in range(width)]
-    for column in range(1, width):
+    for column in range(width):
         lists = [_genes_in(row.get(column), index) for row in rows]
         here = sum(any(map(index.knows, genes)) for genes in lists)
         elsewhere = sum(with_id) - with_id[column]

@@ -70,7 +70,8 @@ def _members(row: Row, index: GeneIndex) -> dict[int, tuple[int, ...]]:
 
 
 def _ends_with_gene(name: str, index: GeneIndex) -> bool:
-    return bool(GO_ID.match(name)) and index.knows(re.split(r"[\s,;]+", name)[-1])
+    """A space sets a gene apart only after a GO id: "targets of RAS1" is a set's name."""
+    return index.knows(re.split(r"[\s,;]+" if GO_ID.match(name) else r"[,;]\s*", name)[-1])
 
 
 def id_shape(cell: str) -> str:

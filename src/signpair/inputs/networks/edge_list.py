@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from itertools import islice, pairwise, takewhile
 from typing import NamedTuple
 
+from signpair.inputs.ids.genes import whole_number
 from signpair.inputs.ids.index import Positions
 from signpair.inputs.log import InputLog
 from signpair.inputs.text.delimiters import SAMPLE_ROWS
@@ -19,6 +20,10 @@ _NO_WEIGHT = re.compile(r"\b((gene|pm|tax)?ids?|entrez|pubmed|taxon|year|index|u
 # These headings are gene symbols too, above all in the fly.
 _ENDS = ({"a", "b"}, {"x", "y"}, {"from", "to"}, {"source", "target"}, {"bait", "prey"})
 _END_MARK = re.compile(r" ?[12]$| [ab]$")  # It tells gene1 from gene2.
+_DOUBT = (
+    "three columns could hold ids, and column {} is taken for the weight. "
+    "Add a header in which the weight is called `weight`"
+)
 _LAYOUT = "Give two ids and an optional weight on each row"
 
 ProteinsOf = Callable[[str], Positions]
@@ -125,22 +130,20 @@ def _id_columns(
     """
     id_counts = Counter(c for row in rows for c, cell in enumerate(row.cells) if proteins_of(cell))
     ruled_out = {c for c, heading in enumerate(headings) if _WEIGHT.fullmatch(heading)}
-    if len(id_counts) > 2 and (headings[:1] == [""] or _has_row_numbers(rows, by=1)):
+    is_numbered = headings[:1] == [""] or _has_row_numbers(rows, by=1)
+    if len(id_counts) > 2 and is_numbered and not _are_paired(headings, 0, 1):
         ruled_out.add(0)
     candidates = [
         c
         for c in sorted(id_counts.keys() - ruled_out)
         if 4 * id_counts[c] >= max(id_counts.values())
     ]
-    if len(candidates) == 3 and all(_has_whole_numbers(rows, c) for c in candidates):
+    are_numbers = all(2 * len(_whole_numbers(rows, c)) > len(rows) for c in candidates)
+    if len(candidates) == 3 and are_numbers:
         weight = _weight_among_ids(rows, headings, {c: id_counts[c] for c in candidates})
         if weight is None:
             weight = candidates[-1]
-            reason = (
-                f"three columns could hold ids, and column {weight + 1} is taken for the weight. "
-                "Add a header in which the weight is called `weight`"
-            )
-            log.add(table.file, "warning", reason)
+            log.add(table.file, "warning", _DOUBT.format(weight + 1))
         candidates = [*(c for c in candidates if c != weight), weight]
 
     def is_new(column: int, earlier: list[int]) -> bool:
@@ -167,11 +170,9 @@ def _weight_among_ids(
     The two columns of ids have like headings, reach like sizes, and match proteins equally often.
     """
     for column in id_counts:
-        names = [headings[c] for c in id_counts if c != column and c < len(headings)]
-        stems = {_END_MARK.sub("", name) for name in names}
-        if len(names) == 2 and all(names) and (set(names) in _ENDS or len(stems) == 1):
+        if _are_paired(headings, *(c for c in id_counts if c != column)):
             return column
-    numbers = {c: [int(cell) for cell in _column(rows, c) if cell.isdecimal()] for c in id_counts}
+    numbers = {column: _whole_numbers(rows, column) for column in id_counts}
     smallest, middle, _ = sorted(numbers, key=lambda column: max(numbers[column]))
     # A file that is sorted by its first ids has only small ones in the sample.
     is_sorted_id = smallest != max(numbers) and numbers[smallest] == sorted(numbers[smallest])
@@ -239,8 +240,17 @@ def _column(rows: list[Row], column: int) -> list[str]:
     return [row.get(column) for row in rows]
 
 
-def _has_whole_numbers(rows: list[Row], column: int) -> bool:
-    return 2 * sum(map(str.isdecimal, _column(rows, column))) > len(rows)
+def _are_paired(headings: list[str], first: int, second: int) -> bool:
+    """Return True if two columns are headed like the ends of an edge: gene1 and gene2, say."""
+    if max(first, second) >= len(headings) or not headings[first]:
+        return False
+    names = {headings[first], headings[second]}
+    return names in _ENDS or len({_END_MARK.sub("", name) for name in names}) == 1
+
+
+def _whole_numbers(rows: list[Row], column: int) -> list[int]:
+    cells = map(whole_number, _column(rows, column))
+    return [int(cell) for cell in cells if cell.isdecimal()]
 
 
 def _has_numbers(rows: list[Row], column: int) -> bool:
