@@ -115,7 +115,7 @@ def _genes_in(cell: str, index: GeneIndex) -> list[str]:
     """Split a list. A bar may also be part of an id, as in sp|P12345|RAS1_YEAST."""
     if index.exact(cell) is not None:
         return [cell]
-    genes = []
+    genes: list[str] = []
     for word in filter(None, _BETWEEN_GENES.split(cell)):
         genes += [word] if index.is_clear(index.match(word)) else word.split("|")
     return genes
