@@ -1,17 +1,19 @@
 """Small runs with known AUCs, written by the pipeline's own table code."""
 
+import base64
 import html
 import json
 import os
 import re
 import shutil
+import zlib
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 from scipy.sparse import csr_array
 from scipy.special import logit
 
@@ -158,7 +160,7 @@ class MadeUpRun:
             for source in self.sources
             for method in self.aucs
             if method != "ensemble"
-        ] + [ENSEMBLE] * ("ensemble" in self.aucs)
+        ] + ([ENSEMBLE] if "ensemble" in self.aucs else [])
 
     def _trials(self):
         for number, category in enumerate(self.names):
@@ -200,6 +202,11 @@ class Page:
 
     def text(self, id):
         return " ".join(html.unescape(re.sub("<[^>]+>", " ", self.markup(id))).split())
+
+    def packed(self, name):
+        """Return the lines of one of the browser's streams."""
+        lines = zlib.decompress(base64.b64decode(self.markup(f"packed-{name}"))).splitlines()
+        return [json.loads(line) for line in lines]
 
     def cells(self, id):
         """The markup of a table's data cells, by row."""
@@ -243,13 +250,15 @@ def browser():
 @pytest.fixture
 def visit(browser):
     """Opens a report, which may log no error and fetch nothing."""
-    tab, problems, requests = browser.new_page(offline=True), [], []
+    tab = browser.new_page(offline=True, permissions=["clipboard-read", "clipboard-write"])
+    problems, requests = [], []
     tab.on("pageerror", lambda error: problems.append(error))
     tab.on("console", lambda message: problems.append(message.text))
     tab.on("request", lambda request: requests.append(request.url))
 
     def visit(run):
         tab.goto((run.folder / "report.html").as_uri())
+        expect(tab.get_by_text("Unpacking the proteins")).to_have_count(0, timeout=60_000)
         return tab
 
     yield visit

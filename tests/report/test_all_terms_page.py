@@ -17,7 +17,7 @@ from signpair.all_terms.aspect import Aspect
 from signpair.all_terms.evaluate import aspect_tables
 from signpair.all_terms.evaluate.held_out_sample import Scored
 from signpair.all_terms.model_table import COMBINER_HEADER
-from signpair.all_terms.report import packing
+from signpair.all_terms.report import browser as all_terms_browser
 from signpair.all_terms.report.page import write_report
 from signpair.config import check_config
 from signpair.data.labels import Group, Labels, Term
@@ -28,6 +28,8 @@ from signpair.inputs.downloads.locator import Locator
 from signpair.inputs.labels.evidence import EvidenceFilter
 from signpair.inputs.log import InputLog, LogEntry
 from signpair.model.results import Evidence, Hit, Neighbour, Prediction, Reasons, Result
+from signpair.report import browser as packing
+from signpair.report.packed_lines import PackedLines
 from signpair.report.run import Run
 from signpair.settings import Download
 from signpair.tsv import write_rows
@@ -64,6 +66,7 @@ class Proteome:
     taxa: tuple = (4932,)
     untested: tuple = ()
     log: list = field(default_factory=list)
+    labelled: dict = field(default_factory=dict)  # by aspect, if fewer than LABELLED
 
     def term(self, key):
         return Term(key, self.terms[key][0], key, self.terms[key][1])
@@ -86,7 +89,7 @@ class Proteome:
         for path, results in zip(paths, (self.unlabelled, self.queries), strict=True):
             with path.open("wb") as stream:
                 stream.writelines(adapter.dump_json(each) + b"\n" for each in results)
-        ids = [f"R{n}" for n in range(labels.positive.shape[0])]
+        ids = [f"R{n}" for n in range(LABELLED)] + [f"U{n}" for n in range(len(self.unlabelled))]
         proteins = Proteins.of([""] * len(ids), ids, [""] * len(ids))
         proteins = replace(proteins, taxa=np.resize(self.taxa, len(ids)))
         files = {"sequences": "a.fasta", "annotations": "a.gaf", "categories": "all"}
@@ -101,7 +104,10 @@ class Proteome:
         names, aspects, parents, counts = zip(*self.terms.values(), strict=True)
         positive = np.arange(LABELLED + len(self.unlabelled))[:, None] < counts
         groups = [
-            Group(np.flatnonzero(np.equal(aspects, aspect)), np.arange(LABELLED))
+            Group(
+                np.flatnonzero(np.equal(aspects, aspect)),
+                np.arange(self.labelled.get(aspect, LABELLED)),
+            )
             for aspect in dict.fromkeys(aspects)
         ]
         parts = (dict(zip(self.terms, each, strict=True)) for each in (names, aspects, parents))
@@ -116,6 +122,13 @@ class Proteome:
             if name != "held_out"
         }
         tables["model"] = COMBINER_HEADER, [(each.name, "best_vote", 0.5, 0) for each in aspects]
+        tables["networks"] = (
+            ("annotations", "aspect", "method", "fmax_weighted", "precision"),
+            [
+                ("all", "molecular_function", "without_networks", 0.5, 0.7),
+                ("all", "molecular_function", "ensemble", 0.6, 0.8),
+            ],
+        )
         for name, (header, rows) in tables.items():
             write_rows(header, rows, self.folder / f"{name}.tsv")
         return {name: self.folder / f"{name}.tsv" for name in tables}
@@ -163,7 +176,7 @@ def page(written, read_page):
 
 
 def listed(tab):
-    return tab.locator("#protein-table > tbody > tr > .protein")
+    return tab.locator(".protein")
 
 
 def test_broad_calls_do_not_count_in_the_headline(page):
@@ -223,7 +236,8 @@ def test_a_run_without_calls(tmp_path, read_page, visit):
     page = read_page(run.write())
     assert page.text("headline").startswith("0% ")
     assert page.text("trust").count("Not tested") == 1
-    expect(visit(run).locator(".calls")).to_have_text("No calls")
+    entries = visit(run).locator(".entries")
+    expect(entries).to_have_text("No calls in molecular function or cellular component.")
 
 
 def test_where_no_label_is_rare_all_count(tmp_path, read_page, visit):
@@ -267,7 +281,7 @@ def test_methods_know_evidence_codes_and_unpinned_downloads(proteome, read_page,
 )
 def test_search(written, visit, text, expected):
     tab = visit(written)
-    expect(tab.locator("#status")).to_have_text("1 to 10 of 15")
+    expect(tab.locator("#status")).to_have_text("1 to 10 of 15 proteins")
     tab.fill("#search", text)
     expect(listed(tab)).to_have_text([re.compile(name) for name in expected])
 
@@ -275,15 +289,90 @@ def test_search(written, visit, text, expected):
 def test_the_overview_leads_to_its_proteins_and_filters_narrow_them(written, visit):
     tab = visit(written)
     tab.click("#next")
-    expect(tab.locator("#status")).to_have_text("11 to 15 of 15")
-    tab.check("#specific-only")
+    expect(tab.locator("#status")).to_have_text("11 to 15 of 15 proteins")
+    tab.check("#calls-only")
     expect(listed(tab)).to_have_count(4)
     tab.click("#found-queries [data-term='GO:3']")
-    expect(tab.locator(".call.matches button")).to_have_text(
+    expect(tab.locator(".matches button")).to_have_text(
         ["protein phosphorylation", "sugar phosphorylation"]
     )
     tab.fill("#search", "U0")
-    expect(tab.locator("#notice")).to_have_text("The filters hide 1 matching protein.")
+    expect(tab.locator("#notice")).to_contain_text("The filters hide 1 matching protein.")
+
+
+def test_a_terms_name_selects_that_term_and_not_the_names_that_contain_it(tmp_path, visit):
+    terms = {
+        "GO:6": ("membrane", "cellular_component", [], 4),
+        "GO:7": ("outer membrane", "cellular_component", ["GO:6"], 2),
+        "GO:8": ("membrane-bounded organelle", "cellular_component", [], 3),
+        "GO:9": ("organelle lumen", "cellular_component", [], 1),
+    }
+    run = Proteome(tmp_path, terms=terms)
+    run.queries = [run.result(f"Q{n}", f"GO:{n}") for n in (6, 7, 8)]
+    run.queries.append(run.result("Q9", description="membrane protein"))
+    run.write()
+    tab = visit(run)
+    notice = tab.locator("#notice")
+    tab.fill("#search", " Membrane")
+    expect(tab.locator(".protein b")).to_have_text(["Q6", "Q7"])
+    expect(notice).to_contain_text("2 proteins have a call of membrane, or a term below it.")
+    notice.get_by_text("2 near matches").click()
+    expect(tab.locator(".protein b")).to_have_text(["Q8", "Q9"])
+    expect(tab.locator("#status")).to_have_text("1 to 2 of 2 near matches")
+
+    tab.fill("#search", "organelle lumen")
+    expect(notice).to_contain_text("No protein here has a call of organelle lumen.")
+    tab.select_option("#set", "labelled")
+    expect(tab.locator(".protein b")).to_have_text(["R0"])
+    tab.select_option("#set", "")
+    tab.fill("#search", "lumen outer")
+    expect(notice).to_have_text("No protein has “lumen outer” in its name or in one term.")
+
+
+def test_back_returns_from_a_link_to_the_search_before_it(written, visit):
+    tab = visit(written)
+    tab.fill("#search", "phosphoryl")
+    tab.locator("#notice").get_by_text("sugar phosphorylation").click()
+    expect(listed(tab)).to_have_count(1)
+    tab.click("#found-queries [data-term='GO:3']")
+    expect(listed(tab)).to_have_count(2)
+    for text, count in (("GO:31", 1), ("phosphoryl", 3)):
+        tab.go_back()
+        expect(tab.locator("#search")).to_have_value(text)
+        expect(listed(tab)).to_have_count(count)
+    tab.go_forward()
+    expect(tab.locator("#search")).to_have_value("GO:31")
+
+
+def test_a_row_says_which_aspects_were_predicted_and_which_are_labelled(
+    proteome, visit, monkeypatch
+):
+    proteome.labelled = {"cellular_component": 80}
+    proteome.unlabelled = [proteome.result("R90")]
+    proteome.write()
+    tab = visit(proteome)
+    tab.fill("#search", "R90")
+    expect(tab.locator(".remark")).to_have_text(
+        [
+            "No calls in cellular component.",
+            "Labelled in molecular function, so not predicted there.",
+        ]
+    )
+    tab.fill("#search", "R1")  # R10 to R19 only contain it.
+    expect(listed(tab)).to_have_text(["R1"])
+    expect(tab.locator(".term")).to_have_text(["protein phosphorylation", MARKUP])
+
+    monkeypatch.setattr(all_terms_browser, "MOST_LABELLED", LABELLED - 1)
+    proteome.write()
+    visit(proteome).fill("#search", "R2")
+    expect(tab.locator("#notice")).to_contain_text("labelled in every aspect are not listed")
+
+
+def test_what_the_networks_add(proteome, read_page):
+    proteome.settings = {"sources": ["search", {"name": "string", "network": "links.txt"}]}
+    page = read_page(proteome.write())
+    assert page.cells("network-gains")[0] == ["0.600", "0.500", "0.800", "0.700"]
+    assert "All annotations Molecular function 0.600" in page.text("network-gains")
 
 
 def test_a_reason_adds_up_and_text_stays_text_on_a_phone(written, visit):
@@ -305,8 +394,8 @@ def test_a_reason_adds_up_and_text_stays_text_on_a_phone(written, visit):
 def test_beyond_its_room_the_page_says_so_and_still_counts_all(
     proteome, read_page, visit, monkeypatch
 ):
-    monkeypatch.setattr(packing.Lines, "size", property(lambda lines: lines.count))
-    monkeypatch.setattr(packing, "ROOM_FOR_CALLS", 7)
+    monkeypatch.setattr(PackedLines, "size", property(lambda lines: lines.count))
+    monkeypatch.setattr(packing, "ROOM_FOR_RESULTS", len(TERMS) + 6)
     monkeypatch.setattr(packing, "ROOM_FOR_REASONS", 1)
     page = read_page(proteome.write())
     assert "the first 2 of the 15 proteins" in page.text("capped")
@@ -316,7 +405,7 @@ def test_beyond_its_room_the_page_says_so_and_still_counts_all(
     tab.get_by_role("button", name="protein phosphorylation").click()
     expect(tab.locator(".reason")).to_contain_text("no room for the reason")
     tab.fill("#search", "Q2")
-    expect(tab.locator("#notice")).to_have_text("This page does not hold every protein.")
+    expect(tab.locator("#notice")).to_contain_text("This page does not hold every protein.")
 
 
 def test_20000_proteins_fit_with_all_their_reasons(tmp_path, read_page, visit):

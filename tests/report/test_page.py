@@ -1,4 +1,3 @@
-import json
 import math
 import re
 from dataclasses import replace
@@ -6,17 +5,13 @@ from xml.etree import ElementTree
 
 import pytest
 
-from signpair.chosen.report import figures, predictions, search
+from signpair.chosen.report import figures
 from signpair.inputs.log import LogEntry
 from signpair.methods import METHODS
-from signpair.model.results import Evidence, Hit, Neighbour
+from signpair.model.results import Hit
 from signpair.report import run as reading
 
 HIT = Hit("T1", "RAD51 recombinase", 3e-55, 0.42, 0.9, (1, 90), (1, 90))
-
-
-def packed(page):
-    return json.loads(page.markup("prediction-data"))
 
 
 def figure_names(run):
@@ -263,8 +258,8 @@ def test_names_are_text_everywhere(run):
     assert f"{names[0]} 1.10" in page.text("table-1-2")
     assert "With log features of ../<i>, the sign" in page.text("comparison")
     assert "<i>" not in page.source
-    assert page.source.count("<script") == page.source.count("</script") == 3
-    assert packed(page)["categories"] == [["1.10", names[0]], ["=1", names[1]]]
+    assert page.source.count("<script") == page.source.count("</script") == 8
+    assert [term[:2] for term in page.packed("terms")] == [["1.10", names[0]], ["=1", names[1]]]
     assert all(re.fullmatch(r"\w+\.svg", name) for name in figure_names(run))
     assert set(names) <= set(
         ElementTree.parse(run.folder / "figures/roc_2_01.svg").getroot().itertext()
@@ -288,26 +283,6 @@ def test_many_categories_spill_into_files(run, monkeypatch):
     page = run.report()
     assert (page.source.count("<img"), len(figure_names(run))) == (5, 6)  # one is reliability
     assert "from roc_1_05.svg on" in page.text("methods")
-
-
-def test_a_long_table_keeps_calls_and_the_most_probable(run, monkeypatch):
-    monkeypatch.setattr(predictions, "MAX_ROWS", 3)
-    monkeypatch.setattr(search, "MAX_LABELLED_ENTRIES", 3)
-    run.queries = [run.result(f"P{n}", 0.7 + n / 100, note="bar" * (n != 2)) for n in range(1, 8)]
-    page = run.report()
-    assert [protein for protein, _ in packed(page)["proteins"]] == ["P7", "P6", "P2", "T1"]
-    assert "3 of the 7 predictions" in page.text("capped")
-    assert "first 1 of the 3 labelled" in page.text("capped-labelled")
-    assert "Of 7 queries, 1 got" in page.text("findings")
-
-
-def test_evidence_survives_packing(run):
-    first, second = Neighbour("-a (b); c", "A", 512, 3e-55), Neighbour("T2", "", 0.25, None)
-    evidence = [Evidence(first, True, 1.5), Evidence(second, False, -0.02)]
-    run.queries = [run.result("P1", 0.9, evidence=evidence)]
-    data = packed(run.report())
-    assert data["proteins"][:3] == [["P1", ""], ["-a (b); c", "A"], ["T2", ""]]
-    assert data["rows"][0][-1] == [[1, 1, "512", "3e-55", 1.5], [2, 0, "0.25", "", -0.02]]
 
 
 def test_the_published_means_stand_beside_ours_only_when_asked_for(run):

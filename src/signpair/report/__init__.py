@@ -1,1 +1,1 @@
-"""The report. A subpackage writes one kind of page, from the parts here that any page can use."""
+"""The parts that every report shares. Each job writes its own page from them."""

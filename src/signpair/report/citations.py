@@ -26,7 +26,7 @@ _KUNDU = (
 
 
 def citations(config: Config, keys: Iterable[MethodKey]) -> dict[str, str]:
-    """By what each is cited for."""
+    """Map each subject that needs a citation to its reference."""
     methods = [METHODS[key.method] for key in keys if key.method in METHODS]
     kinds = [source.kind for source in config.datasets[0].sources]
     entries = [

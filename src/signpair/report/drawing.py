@@ -14,17 +14,17 @@ from matplotlib.figure import Figure
 
 from signpair.methods import METHODS, MethodKey
 
-INK, FAINT, ACCENT = "#22303a", "#c5ccd1", "#00659e"  # as in report.css
+INK, FAINT, ACCENT = "#22303a", "#c5ccd1", "#00659e"  # These are the colours of report.css.
 DASHES = {"cosine": "--", "identity": ":"}  # by feature map
 STYLE = {
-    "svg.fonttype": "none",  # the viewer's fonts cover more scripts than matplotlib's
-    "svg.hashsalt": "signpair",  # or ids are random
-    "text.parse_math": False,  # a name may hold "$"
+    "svg.fonttype": "none",  # The viewer's fonts cover more scripts than matplotlib's.
+    "svg.hashsalt": "signpair",  # Without a salt, the ids are random.
+    "text.parse_math": False,  # A name may hold "$".
     "font.sans-serif": ["Helvetica", "Arial", "Liberation Sans", "DejaVu Sans"],
     "font.size": 9,
     "text.color": INK,
     "axes.titlesize": 9.5,
-    "axes.titley": 1.0,  # placing titles automatically is slow
+    "axes.titley": 1.0,  # Placing titles automatically is slow.
     "axes.edgecolor": FAINT,
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -59,7 +59,7 @@ def line_style(key: MethodKey) -> dict[str, Any]:
     return {
         "color": method.colour if method else INK,
         "linestyle": DASHES.get(key.features, method.dashes if method else "-"),
-        # Wider, so that it shows where the ensemble's own SVM is drawn over it.
+        # The conventional SVM is wider, so that it shows under the sign-constrained one.
         "linewidth": 2.2 if method and method.has_features and not method.member else 1.2,
     }
 
@@ -70,7 +70,7 @@ def unit_square(panel: Axes) -> None:
 
 
 def sheet(titles: Sequence[str], x: str, y: str, lines: int) -> tuple[Figure, list[Axes]]:
-    """A panel for each title, below room for a legend. Fixed margins spare a slow layout pass."""
+    """Make a panel for each title, below room for a legend. Fixed margins spare a slow layout."""
     rows = math.ceil(len(titles) / COLUMNS)
     top, bottom = 0.55 + LEGEND_ROW * math.ceil(lines / COLUMNS), 0.55
     height = top + rows * PANEL_HEIGHT - 0.7 + bottom
@@ -103,12 +103,13 @@ def svg(figure: Figure) -> bytes:
 
 
 def _fitted(title: str) -> str:
-    """On two lines. A longer name loses its middle, since related terms differ at either end.
+    """Fit a title on two lines. A long one loses its middle, since terms differ at either end.
 
     >>> _fitted("positive regulation of nucleobase-containing compound metabolic process")
     'positive regulation of\\n…ing compound metabolic process'
     """
-    printable = "".join(c if c.isprintable() else " " for c in title)  # XML bars control codes
+    # XML does not allow control codes.
+    printable = "".join(c if c.isprintable() else " " for c in title)
     lines = textwrap.wrap(printable, TITLE_WIDTH)
     if len(lines) > 2:
         lines = [lines[0], "…" + " ".join(lines[1:])[2 - TITLE_WIDTH :]]

@@ -28,7 +28,7 @@ class Provenance:
 
     @property
     def evidence_codes(self) -> list[str] | None:
-        """None stands for every code, and an empty list for files that have no codes."""
+        """List the accepted codes. None means every code, and [] that the files have no codes."""
         if not any(entry.kind == "evidence_codes" for entry in self.run.log_entries):
             return []
         codes = accepted_codes(self.run.dataset.evidence or "experimental")
@@ -36,23 +36,23 @@ class Provenance:
 
     @property
     def checksums(self) -> dict[str, str]:
-        """A download's is in the log, since the settings need not give it."""
+        """Map files to checksums. Downloads are in the log, since the settings may lack theirs."""
         logged = {entry.file: entry.sha256 for entry in self.run.log_entries if entry.sha256}
         return {**self.run.checksums, **dict(_downloads(self.run.dataset.model_dump())), **logged}
 
     @property
     def taxa(self) -> int:
-        """How many the labelled proteins are known to come from."""
+        """Count the taxa that the labelled proteins are known to come from."""
         taxa = self.run.proteins.taxa
         return 0 if taxa is None else len(np.setdiff1d(taxa[self.run.labels.labelled()], UNKNOWN))
 
     @property
     def versions(self) -> dict[str, str]:
-        found = {"signpair": __version__, "Python": platform.python_version()}
+        versions = {"signpair": __version__, "Python": platform.python_version()}
         for package in PACKAGES:
-            with suppress(PackageNotFoundError):  # an optional one
-                found[package] = version(package)
-        return found
+            with suppress(PackageNotFoundError):  # Some packages are optional.
+                versions[package] = version(package)
+        return versions
 
     @property
     def settings_as_yaml(self) -> str:
@@ -61,7 +61,7 @@ class Provenance:
 
 
 def _downloads(value: Any) -> Iterator[tuple[str, str]]:
-    """The address and checksum of each, wherever the settings name one."""
+    """Yield the address and checksum of each download in the settings."""
     if isinstance(value, Mapping) and value.keys() == {"url", "sha256"}:
         if value["sha256"]:
             yield shareable_url(value["url"]), value["sha256"].lower()
@@ -71,7 +71,7 @@ def _downloads(value: Any) -> Iterator[tuple[str, str]]:
 
 
 def _shareable(value: object, key: str = "") -> object:
-    """Plain containers, and addresses that are safe to show."""
+    """Copy the settings into plain containers, without the secrets in their addresses."""
     if isinstance(value, Mapping):
         return {name: _shareable(item, name) for name, item in value.items()}
     if isinstance(value, list | tuple):

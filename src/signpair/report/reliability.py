@@ -7,11 +7,11 @@ from signpair.report import drawing
 from signpair.report.drawing import Picture
 
 TICKS = (0, 0.2, 0.4, 0.6, 0.8, 1)
-ENOUGH_PREDICTIONS = 100  # in a bin; the share of fewer is mostly noise
+ENOUGH_PREDICTIONS = 100  # In a bin with fewer, the observed share is mostly noise.
 
 
 def reliability_sentence(bins: pd.DataFrame, noun: str = "category") -> str:
-    """It gives the worst bin, since the many predictions near 0 would flatter a mean."""
+    """Describe the worst bin, since the many predictions near 0 would flatter a mean."""
     full = bins[bins["predictions"] >= ENOUGH_PREDICTIONS]
     if not (full["bin_start"] >= 0.5).any():
         return "There were too few test predictions to tell whether high probabilities hold."

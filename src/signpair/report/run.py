@@ -21,30 +21,23 @@ Row = dict[Any, Any]
 
 CHUNK_ROWS = 200_000
 TEXT_COLUMNS = {
-    *("category", "name", *MethodKey._fields, "baseline", "baseline_source", "baseline_features"),
-    *(
-        "file",
-        "action",
-        "reason",
-        "examples",
-        "protein",
-        "aspect",
-        "member",
-        "annotations",
-        "subset",
-    ),
+    *MethodKey._fields,
+    *("baseline", "baseline_source", "baseline_features"),
+    *("category", "name", "protein", "aspect", "member", "annotations", "subset"),
 }
 TRUTH_COLUMNS = {"converged", "label"}
 
 
 @dataclass(frozen=True, eq=False)
 class Run:
+    """A run is one dataset's finished work."""
+
     config: Config  # with this dataset alone
     proteins: Proteins
     labels: Labels
     tables: Mapping[str, Path]  # by name
-    unlabelled: Path  # a Result on each line, as JSON, for the dataset's own proteins
-    queries: Path  # likewise
+    unlabelled: Path  # Each line is the Result of one of the dataset's proteins, as JSON.
+    queries: Path  # Each line is the Result of a query.
     checksums: Mapping[str, str]  # of the local input files, by path
     log_entries: Sequence[LogEntry]  # everything that was read, skipped or changed
 
@@ -60,7 +53,7 @@ class Run:
         return pd.concat(self.chunks(name))
 
     def chunks(self, name: str) -> Iterator[pd.DataFrame]:
-        """At least one, which is empty if the table has only a header."""
+        """Read a table in parts. A table that has only a header gives one empty part."""
         path = self.tables[name]
         with pd.read_csv(path, sep="\t", dtype=str, na_filter=False, chunksize=CHUNK_ROWS) as read:
             for chunk in read:
@@ -68,9 +61,14 @@ class Run:
 
 
 def read_results(path: Path) -> Iterator[Result]:
-    """A protein at a time, so that a long file never sits in memory."""
+    """Read one protein at a time, so that a long file never sits in memory."""
     with path.open("rb") as lines:
         yield from map(TypeAdapter(Result).validate_json, lines)
+
+
+def count_results(path: Path) -> int:
+    with path.open("rb") as lines:
+        return sum(1 for _ in lines)
 
 
 def rows(table: pd.DataFrame) -> list[Row]:
@@ -78,7 +76,7 @@ def rows(table: pd.DataFrame) -> list[Row]:
 
 
 def as_read(text: str) -> str:
-    """What becomes of a text that is written to a table and read back."""
+    """Return a text as it is after being written to a table and read back."""
     return unguarded(re.sub(r"[\t\r\n]+", " ", text))
 
 

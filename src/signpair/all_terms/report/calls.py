@@ -18,13 +18,15 @@ from signpair.model.results import Result
 class Calls:
     most_specific: csr_array  # bool (n_proteins, n_terms)
     has_hit: Bools  # (n_proteins,)
-    searched: int
+    searched: int  # proteins that could be compared with the reference
     noted: int  # fragments, repeats and records that could not be scored
 
     @classmethod
     def of(cls, results: Iterable[Result], labels: Labels) -> Self:
         position = {term.key: n for n, term in enumerate(labels.terms)}
-        terms, ends, has_hit, searched, noted = array("i"), array("q", [0]), [], 0, 0
+        terms, ends = array("i"), array("q", [0])
+        has_hit = []
+        searched = noted = 0
         for result in results:
             terms.extend(position[call.term.key] for call in result.predictions)
             ends.append(len(terms))
@@ -47,6 +49,6 @@ class Calls:
     def few_hits(self) -> bool:
         return self.searched >= ENOUGH_TO_JUDGE and self.with_hit < FEW_HITS * self.searched
 
-    def reach(self, terms: Ints) -> Bools:
-        """(n_proteins,) whether one of these is among its most specific calls."""
+    def has_any_of(self, terms: Ints) -> Bools:
+        """Mark the proteins that have one of these terms among their most specific calls."""
         return np.asarray(np.diff(self.most_specific[:, terms].indptr) > 0)

@@ -1,4 +1,4 @@
-"""A small figure for each aspect, so that a narrow screen can stack them."""
+"""Draws a small figure for each aspect, so that a narrow screen can stack them."""
 
 from typing import Any
 

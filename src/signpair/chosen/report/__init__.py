@@ -1,1 +1,1 @@
-"""The page for chosen categories: their calls, and then the paper's comparison of methods."""
+"""The report of a dataset with chosen categories."""

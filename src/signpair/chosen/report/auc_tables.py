@@ -22,7 +22,7 @@ class Cell(NamedTuple):
 
 
 class PaperTables(NamedTuple):
-    """Tables 1 and 2 for one source and feature map. Cells are keyed by category first."""
+    """This holds Tables 1 and 2 for one source and feature map, keyed by category first."""
 
     title: str
     methods: list[MethodKey]
@@ -33,6 +33,7 @@ class PaperTables(NamedTuple):
 
 
 def side_by_side(results: Results) -> dict[str, dict[MethodKey, Cell]]:
+    """Return the cells of the table that compares all the methods."""
     return _by_method(results.roc)
 
 
@@ -43,25 +44,25 @@ def paper_tables(results: Results) -> list[PaperTables]:
 def _paper_tables(results: Results, methods: list[MethodKey]) -> PaperTables:
     source, features, _ = methods[0]
     tests = {row["category"]: row for row in rows(results.sign_tests(source, features))}
-    chosen = _of(results.roc, methods)
+    chosen = _rows_of(results.roc, methods)
     # The table's own p_vs_best is against the best of all methods, not the better of these two.
     p = [tests[key]["p"] if key in tests else math.nan for key in chosen["category"]]
-    path = _of(results.roc_by_lambda, methods)
+    grid_rows = _rows_of(results.roc_by_lambda, methods)
     by_lambda = {
         category: {(method_of(row), row["lambda_n"]): cell for row, cell in marked}
-        for category, marked in _marked(path).items()
+        for category, marked in _marked(grid_rows).items()
     }
     return PaperTables(
         results.detail(methods[0]),
         methods,
         _by_method(chosen.assign(p_vs_best=p)),
         tests,
-        sorted(set(path["lambda_n"])),
+        sorted(set(grid_rows["lambda_n"])),
         by_lambda,
     )
 
 
-def _of(table: pd.DataFrame, methods: Sequence[MethodKey]) -> pd.DataFrame:
+def _rows_of(table: pd.DataFrame, methods: Sequence[MethodKey]) -> pd.DataFrame:
     return pd.concat(select(table, method) for method in methods)
 
 
@@ -73,7 +74,7 @@ def _by_method(table: pd.DataFrame) -> dict[str, dict[MethodKey, Cell]]:
 
 
 def _marked(table: pd.DataFrame) -> dict[str, list[tuple[Row, Cell]]]:
-    """The rows of each category compete with one another."""
+    """Pair each row with its cell, which is marked against the other rows of its category."""
     groups = table.groupby("category", sort=False)
     return {str(key): [(row, _cell(row, rivals)) for row in rows(rivals)] for key, rivals in groups}
 

@@ -7,10 +7,11 @@ import pandas as pd
 from signpair.chosen.report.auc_tables import SIGNIFICANCE
 from signpair.chosen.report.results import Results, method_of, select
 from signpair.methods import ENSEMBLE
-from signpair.report.run import rows
+from signpair.report.networks import NetworkGains, arrange_gains
+from signpair.report.run import Run, rows
 from signpair.report.wording import counted, signed
 
-MOST_SPELT_OUT = 2  # comparisons of the two SVMs; more would bury the other findings
+MOST_SPELT_OUT = 2  # More comparisons of the two SVMs would bury the other findings.
 
 
 def comparison(results: Results) -> list[str]:
@@ -23,6 +24,14 @@ def comparison(results: Results) -> list[str]:
     if len(comparisons) > MOST_SPELT_OUT:
         return [best, _range_of_effects(list(comparisons.values()))]
     return [*starmap(_effect_of_signs, comparisons.items()), best]
+
+
+def network_gains(run: Run) -> NetworkGains:
+    """Compare the ensemble with and without its networks, on proteins with and without partners."""
+    table = run.table("networks")
+    measures = {"auc": "AUC", "ece": "Calibration error"}
+    remark = f"Means over {counted(table['categories'].max(), 'category', 'categories')}."
+    return arrange_gains(table, "subset", "Held-out proteins", measures, remark)
 
 
 def _range_of_effects(comparisons: list[pd.DataFrame]) -> str:
@@ -75,8 +84,8 @@ def _best_method(results: Results) -> str:
 
 
 def _ensemble(results: Results) -> str:
-    """Its AUC, unless `_best_method` has given it."""
-    own = select(results.summary, ENSEMBLE)["auc_mean"]
-    if own.empty or (results.summary["auc_mean"] >= own.item()).sum() <= 2:
+    """Give the ensemble's AUC, unless `_best_method` has given it."""
+    auc = select(results.summary, ENSEMBLE)["auc_mean"]
+    if auc.empty or (results.summary["auc_mean"] >= auc.item()).sum() <= 2:
         return ""
-    return f" The ensemble, which makes the predictions, had {own.item():.3f}."
+    return f" The ensemble, which makes the predictions, had {auc.item():.3f}."

@@ -9,7 +9,7 @@ from signpair.chosen.report.results import PAPERS_METHODS, Results, method_of, s
 from signpair.methods import MethodKey
 from signpair.report.run import rows
 
-PLATEAU = 0.001  # a step of the grid that gains less AUC than this has levelled off
+PLATEAU = 0.001  # AUC has levelled off if a step of the grid gains less than this.
 
 
 class MissedFit(NamedTuple):
@@ -21,7 +21,7 @@ class MissedFit(NamedTuple):
 
 
 class Optimum(NamedTuple):
-    """Where on its grid a method does best, averaged over the categories and in each."""
+    """This is where a method does best on its grid, on average and in each category."""
 
     key: MethodKey
     lambda_n: float
@@ -32,6 +32,7 @@ class Optimum(NamedTuple):
 
 
 def missed_fits(results: Results, tol: float) -> list[MissedFit]:
+    """List the fits that stopped before their duality gap was within the tolerance."""
     repeats = results.repeats
     inner = repeats[repeats["inner_gap"] > tol]
     stages = {
@@ -52,7 +53,7 @@ def missed_fits(results: Results, tol: float) -> list[MissedFit]:
 
 
 def lacks_gaps(results: Results) -> bool:
-    """Whether the SVMs' solver is one that cannot tell how far it is from the optimum."""
+    """True if the SVMs' solver is one that cannot tell how far it is from the optimum."""
     fits = pd.concat(table[["method", "gap"]] for table in (results.repeats, results.model))
     return bool((fits["method"].isin(PAPERS_METHODS) & fits["gap"].isna()).any())
 

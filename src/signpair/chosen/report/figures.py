@@ -17,18 +17,18 @@ MAX_LAMBDA_TICKS = 6
 
 
 class Pictures(NamedTuple):
-    """For each source, its sheets of small panels."""
+    """Each field has a list of sheets for each source. A sheet has a panel for each category."""
 
     roc: list[list[Picture]]
     by_lambda: list[list[Picture]]
 
-    def each(self) -> Iterator[Picture]:
+    def all_sheets(self) -> Iterator[Picture]:
         for sheets in self.roc + self.by_lambda:
             yield from sheets
 
 
 class Chart(NamedTuple):
-    """A kind of panel."""
+    """A chart is a kind of panel, with the start of its files' names and its axes' labels."""
 
     stem: str
     caption: str
@@ -50,11 +50,11 @@ def draw_pictures(results: Results) -> Pictures:
 def _series(chart: Chart, table: pd.DataFrame, results: Results) -> Iterator[list[Picture]]:
     """Sources get sheets of their own, which keeps the lines in a panel few."""
     for number, source in enumerate(results.sources or [ALL_SOURCES], 1):
-        own = table[table["source"].isin([source, ALL_SOURCES])]
-        if not own.empty:
+        of_source = table[table["source"].isin([source, ALL_SOURCES])]
+        if not of_source.empty:
             suffix = f", {source_name(source)}" if len(results.sources) > 1 else ""
             named = chart._replace(stem=f"{chart.stem}_{number}", caption=chart.caption + suffix)
-            yield list(_sheets(named, own, results))
+            yield list(_sheets(named, of_source, results))
 
 
 def _sheets(chart: Chart, table: pd.DataFrame, results: Results) -> Iterator[Picture]:

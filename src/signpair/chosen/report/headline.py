@@ -1,4 +1,4 @@
-"""Is the model good, and what did it find? In sentences that go no further than the numbers."""
+"""Says how good the model is and what it found, and goes no further than the numbers."""
 
 from signpair.chosen.report.calls import ENOUGH_CALLS, HeldOutCalls
 from signpair.chosen.report.predictions import Predictions, Tally
@@ -9,7 +9,7 @@ from signpair.report.reliability import reliability_sentence
 from signpair.report.run import rows
 from signpair.report.wording import counted, percent
 
-NAMED = 3  # categories in one sentence
+NAMED = 3  # A sentence names at most this many categories.
 
 
 def quality(tested: HeldOutCalls, results: Results, precision: float) -> list[str]:
@@ -45,10 +45,11 @@ def _overall(tested: HeldOutCalls, precision: float) -> str:
     against = f", {verdict} the {100 * precision:g}% asked for"
     if tested.calls < ENOUGH_CALLS:
         against = f", but {counted(tested.calls, 'call is', 'calls are')} too few to judge by"
+    caution = ", so the lack of a call says little" if tested.recall < 0.5 else ""
     return (
         f"On labelled proteins held out from training, {percent(tested.precision, precision)} of"
         f" its calls were right{against}. They found {percent(tested.recall)} of the known labels"
-        f"{', so the lack of a call says little' * (tested.recall < 0.5)}."
+        f"{caution}."
     )
 
 
@@ -63,10 +64,12 @@ def _shortfalls(results: Results, precision: float) -> str:
 
 
 def _seldom_called(results: Results) -> str:
-    """A good figure overall may come from a few categories."""
+    """Name the categories with few calls, since a good figure overall may hide them."""
     calls = results.calibration.set_index("category")["calls"].rename(results.names)
     kinds = {"no call": calls == 0, "too few calls to judge": calls.between(1, ENOUGH_CALLS - 1)}
-    clauses = [f"{kind} in {_some([*calls.index[own]])}" for kind, own in kinds.items() if any(own)]
+    clauses = [
+        f"{kind} in {_some([*calls.index[mask]])}" for kind, mask in kinds.items() if any(mask)
+    ]
     return f"It made {', and '.join(clauses)}." if clauses else ""
 
 
@@ -78,8 +81,10 @@ def _called(tally: Tally, one: str, many: str) -> str:
     if not tally.proteins:
         return ""
     clauses = [f"{tally.called:,} got at least one call" if tally.called else "none got a call"]
-    clauses += [f"{tally.barred:,} had a sequence too poor for a call"] * bool(tally.barred)
-    clauses += [f"{tally.unscored:,} could not be scored"] * bool(tally.unscored)
+    if tally.barred:
+        clauses.append(f"{tally.barred:,} had a sequence too poor for a call")
+    if tally.unscored:
+        clauses.append(f"{tally.unscored:,} could not be scored")
     return f"Of {counted(tally.proteins, one, many)}, {listed(clauses)}."
 
 

@@ -3,15 +3,15 @@
 from pathlib import Path
 
 from signpair.chosen.report import auc_tables, diagnostics, headline
-from signpair.chosen.report.calls import HeldOutCalls, confusion, leading_calls
-from signpair.chosen.report.comparison import comparison
+from signpair.chosen.report.browser import add_labelled, empty_browser
+from signpair.chosen.report.calls import HeldOutCalls, confusion
+from signpair.chosen.report.comparison import comparison, network_gains
 from signpair.chosen.report.figures import draw_pictures
 from signpair.chosen.report.fits import fits
 from signpair.chosen.report.held_out import HeldOut
 from signpair.chosen.report.predictions import Predictions
 from signpair.chosen.report.published import Published
 from signpair.chosen.report.results import Results, method_of
-from signpair.chosen.report.search import search_data
 from signpair.methods import ENSEMBLE, METHODS
 from signpair.report.citations import citations
 from signpair.report.provenance import Provenance
@@ -21,14 +21,20 @@ from signpair.report.shell import write_page
 
 
 def write_report(run: Run, folder: Path) -> None:
-    """The tables `calibration` and `reliability` must be filled, whatever `methods` says."""
-    results, predictions, held_out = Results.read(run), Predictions.read(run), HeldOut.read(run)
+    """Write report.html and its figures into `folder`.
+
+    The tables `calibration` and `reliability` must be filled, whatever `methods` says.
+    """
+    results, held_out = Results.read(run), HeldOut.read(run)
+    browser = empty_browser(run)
+    predictions = Predictions.read(run, browser)
+    add_labelled(browser, run, held_out)
     pictures, reliability = draw_pictures(results), reliability_picture(results.reliability)
     tested = HeldOutCalls.of(results)
     write_page(
         "signpair.chosen.report",
         run,
-        [reliability, *pictures.each()],
+        [reliability, *pictures.all_sheets()],
         folder,
         results=results,
         tested=tested,
@@ -37,8 +43,9 @@ def write_report(run: Run, folder: Path) -> None:
         reliability=reliability,
         confusion=confusion(run.labels, held_out),
         predictions=predictions,
-        leading_calls=leading_calls(predictions),
-        search=search_data(run, predictions, held_out),
+        browser=browser,
+        held_out=held_out,
+        networks=network_gains(run) if run.dataset.networks else None,
         provenance=Provenance(run),
         fits=fits(results, run.config),
         citations=citations(run.config, [*results.members, *results.methods]),

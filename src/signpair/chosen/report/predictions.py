@@ -1,29 +1,36 @@
-"""The predictions: counted in full, and as many of their rows as a page can hold."""
+"""Counts all the predictions, and hands the browser as many as a page can hold."""
 
 import heapq
-from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from typing import Self
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, Self
 
-from signpair.model.results import Prediction, Result
-from signpair.report.run import Run, read_results
+from signpair.data.headers import readable_name
+from signpair.model.results import Result
+from signpair.report.browser import Browser
+from signpair.report.run import Run, count_results, read_results
 
-MAX_ROWS = 30_000  # some 6 MB, and twice what yeast needs
+# The proteins share this many predictions that are not calls. It is four times what yeast needs.
+MOST_NON_CALLS = 60_000
+LEADING = 3  # The page names this many calls in each category.
 
-Row = tuple[Result, Prediction]
+
+class Call(NamedTuple):
+    probability: float
+    protein: str
+    name: str
 
 
 @dataclass
 class Tally:
-    """Of one set of proteins."""
+    """A tally counts the outcomes for one set of proteins."""
 
     proteins: int = 0
-    called: int = 0  # those with at least one call
-    barred: int = 0  # scored, but with a note that bars calls
+    called: int = 0  # proteins with at least one call
+    barred: int = 0  # proteins that were scored, but have a note that bars calls
     unscored: int = 0
     calls: Counter[str] = field(default_factory=Counter)  # by category
-    calls_with_hit: Counter[str] = field(default_factory=Counter)  # a hit that has the category
+    calls_with_hit: Counter[str] = field(default_factory=Counter)  # A hit has the category.
 
     def add(self, result: Result) -> None:
         calls = [prediction for prediction in result.predictions if prediction.call]
@@ -40,16 +47,24 @@ class Tally:
 class Predictions:
     unlabelled: Tally = field(default_factory=Tally)
     queries: Tally = field(default_factory=Tally)
-    shown: list[Row] = field(default_factory=list)  # most probable first
-    total: int = 0  # rows, shown or not
+    leading_calls: dict[str, list[Call]] = field(default_factory=lambda: defaultdict(list))
+    total: int = 0
+    listed: int = 0  # predictions that were offered to the browser
     has_evalues: bool = False
 
     @classmethod
-    def read(cls, run: Run) -> Self:
-        found = cls()
-        kept = heapq.nlargest(MAX_ROWS, found._counted(run), key=_calls_first)
-        found.shown = sorted(kept, key=_probability, reverse=True)
-        return found
+    def read(cls, run: Run, browser: Browser) -> Self:
+        """Count the results, and add them to the browser. The queries get its room first."""
+        predictions = cls()
+        proteins = count_results(run.queries) + count_results(run.unlabelled)
+        non_calls = max(1, MOST_NON_CALLS // max(1, proteins))
+        for result in read_results(run.queries):
+            predictions.queries.add(result)
+            browser.add_result(predictions._shortlist(result, non_calls), "queries")
+        for result in read_results(run.unlabelled):
+            predictions.unlabelled.add(result)
+            browser.add_result(predictions._shortlist(result, non_calls), "unlabelled")
+        return predictions
 
     @property
     def calls(self) -> Counter[str]:
@@ -59,18 +74,18 @@ class Predictions:
     def calls_with_hit(self) -> Counter[str]:
         return self.unlabelled.calls_with_hit + self.queries.calls_with_hit
 
-    def _counted(self, run: Run) -> Iterator[Row]:
-        for tally, path in ((self.unlabelled, run.unlabelled), (self.queries, run.queries)):
-            for result in read_results(path):
-                tally.add(result)
-                self.total += len(result.predictions)
-                self.has_evalues |= result.homologue is not None
-                yield from ((result, prediction) for prediction in result.predictions)
-
-
-def _probability(row: Row) -> float:
-    return -1 if row[1].probability is None else row[1].probability
-
-
-def _calls_first(row: Row) -> tuple[bool, float]:
-    return row[1].call, _probability(row)
+    def _shortlist(self, result: Result, non_calls: int) -> Result:
+        """Count a result, and return it with only its calls and its most probable others."""
+        calls = [prediction for prediction in result.predictions if prediction.call]
+        others = [prediction for prediction in result.predictions if not prediction.call]
+        kept = calls + heapq.nlargest(non_calls, others, key=lambda other: other.probability or 0)
+        self.total += len(result.predictions)
+        self.listed += len(kept)
+        self.has_evalues |= result.homologue is not None
+        for call in calls:
+            leading = self.leading_calls[call.term.key]
+            name = readable_name(result.description)
+            leading.append(Call(call.probability or 0, result.protein, name))
+            leading.sort(key=lambda leader: -leader.probability)
+            del leading[LEADING:]
+        return replace(result, predictions=kept)

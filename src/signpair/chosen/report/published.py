@@ -10,8 +10,8 @@ from signpair.report.run import Run, as_read
 
 PROTEINS = 3583
 GRID = (1e-6, 1e-4, 1e-2, 1, 100)  # lambda n
-# Their Table 1: conventional, and sign-constrained. The paper only numbers the classes; the names
-# are those of MIPS's catalogue.
+# Their Table 1 gives the conventional SVM, and then the sign-constrained one. The paper only
+# numbers the classes, so the names are those of MIPS's catalogue.
 TABLE_1 = {
     "metabolism": (0.731, 0.749),
     "energy": (0.681, 0.756),
@@ -26,7 +26,7 @@ TABLE_1 = {
     "control of cellular organisation": (0.523, 0.561),
     "transport facilitation": (0.894, 0.905),
 }
-# The means of the columns of their Table 2, likewise.
+# These are the means of the columns of their Table 2, in the same order.
 TABLE_2 = ((0.688, 0.735), (0.688, 0.735), (0.688, 0.735), (0.678, 0.728), (0.561, 0.671))
 
 
@@ -44,14 +44,15 @@ class Published(NamedTuple):
         if not run.dataset.published:
             return None
         pairs = [svms for svms in results.svms.values() if len(svms) == len(PAPERS_METHODS)]
+        svms = [svm for pair in pairs for svm in pair]
         keys = [
-            each if isinstance(each, str) else each.name for each in run.dataset.categories or ()
+            as_read(category if isinstance(category, str) else category.name)
+            for category in run.dataset.categories or ()
         ]
-        keys, svms = list(map(as_read, keys)), [svm for pair in pairs for svm in pair]
         ours = [select(results.roc, svm).set_index("category")["auc_mean"] for svm in svms]
         paths = [select(results.roc_by_lambda, svm).groupby("lambda_n")["auc_mean"] for svm in svms]
         classes = list(zip(TABLE_1, (results.names.get(key, key) for key in keys), strict=True))
-        by_class = np.column_stack([[*TABLE_1.values()], *(own.reindex(keys) for own in ours)])
+        by_class = np.column_stack([[*TABLE_1.values()], *(aucs.reindex(keys) for aucs in ours)])
         by_lambda = np.column_stack([TABLE_2, *(path.mean().reindex(GRID) for path in paths)])
         return cls(
             ["Published", *(results.detail(pair[0]) for pair in pairs)],

@@ -29,11 +29,11 @@ class Results:
 
     @classmethod
     def read(cls, run: Run) -> Self:
-        return cls(*(run.table(each.name) for each in fields(cls)))
+        return cls(*(run.table(table.name) for table in fields(cls)))
 
     @cached_property
     def names(self) -> dict[str, str]:
-        """Of the categories, by key, in the order of the config."""
+        """Map the categories' keys to their names, in the order of the config."""
         return {row["category"]: row["name"] or row["category"] for row in rows(self.roc)}
 
     @cached_property
@@ -42,7 +42,7 @@ class Results:
 
     @cached_property
     def members(self) -> list[MethodKey]:
-        """Of the saved model."""
+        """List the methods that the saved model combines."""
         return [key for key in dict.fromkeys(map(method_of, rows(self.model))) if key != ENSEMBLE]
 
     @cached_property
@@ -51,7 +51,7 @@ class Results:
 
     @cached_property
     def svms(self) -> dict[tuple[str, str], list[MethodKey]]:
-        """By source and feature map, with the conventional SVM first, as in the paper."""
+        """Group the SVMs by source and feature map. The conventional one is first."""
         return {
             (key.source, key.features): [
                 svm for name in PAPERS_METHODS if (svm := key._replace(method=name)) in self.methods
@@ -65,12 +65,12 @@ class Results:
         return self.repeats["repeat"].nunique()
 
     def sign_tests(self, source: str, features: str) -> pd.DataFrame:
-        """The paper's comparison, a row for each category."""
+        """Return the t-tests of the paper's comparison, with a row for each category."""
         tests = select(self.ttest, MethodKey(source, features, CONSTRAINED))
         return tests[tests["baseline"] == BASELINE]
 
     def detail(self, key: MethodKey) -> str:
-        """What tells apart the fits of one method."""
+        """Name the features and the source, which tell the fits of one method apart."""
         return method_detail(key, with_source=len(self.sources) > 1)
 
     def label(self, key: MethodKey) -> str:
