@@ -408,7 +408,7 @@ def test_beyond_its_room_the_page_says_so_and_still_counts_all(
     expect(tab.locator("#notice")).to_contain_text("This page does not hold every protein.")
 
 
-def test_20000_proteins_fit_with_all_their_reasons(tmp_path, read_page, visit):
+def test_30000_proteins_fit_with_all_their_reasons(tmp_path, read_page, visit):
     """Random terms and numbers, and hits among 100,000 proteins, compress worse than real ones."""
     rng = random.Random(0)
     words = ["".join(rng.choices("abcdefghilmnoprstu", k=8)) for _ in range(3000)]
@@ -430,10 +430,10 @@ def test_20000_proteins_fit_with_all_their_reasons(tmp_path, read_page, visit):
             calls.append(Prediction(term, rng.uniform(0.7, 1), 1, True, "", True, hit, [], reasons))
         return Result(f"Q{n}", rng.choice(names), calls, (), True, hit)
 
-    last = result(20_000)
-    run.queries, call = chain(map(result, range(1, 20_000)), [last]), last.predictions[0]
+    last = result(30_000)
+    run.queries, call = chain(map(result, range(1, 30_000)), [last]), last.predictions[0]
     page = read_page(run.write())
-    (tmp_path / "queries.jsonl").unlink()  # 200 MB
+    (tmp_path / "queries.jsonl").unlink()  # It takes 300 MB.
     assert (tmp_path / "report.html").stat().st_size < 15e6
     assert 'id="capped' not in page.source
     tab = visit(run)

@@ -303,6 +303,8 @@ def test_a_long_table_keeps_every_call_and_the_most_probable_others(run, visit, 
 def test_every_match_is_printed(tab):
     assert printed(tab) == [44, 0]
     tab.fill("#search", "energy")
+    expect(proteins(tab)).to_have_text(["P40", "P39", "P38"])
+    tab.get_by_text("Rank all proteins by it").click()
     tab.locator("button.term").first.click()
     expect(tab.locator(".reason")).to_be_visible()
     assert printed(tab) == [42, 1]

@@ -15,9 +15,9 @@ from signpair.model.results import Evidence, Hit, Neighbour, Prediction, Result
 from signpair.report import wording
 from signpair.report.packed_lines import PackedLines
 
-# The rooms are in compressed bytes. Base64 adds a third, and a page should stay under 15 MB.
-ROOM_FOR_RESULTS = 10_400_000
-ROOM_FOR_REASONS = 7_000_000  # This is a part of the room for results.
+# The rooms are in compressed bytes. Base64 adds a third, and a full page has about 15 MB.
+ROOM_FOR_RESULTS = 10_200_000
+ROOM_FOR_REASONS = 7_300_000  # This is a part of the room for results.
 ROOM_FOR_LABELLED = 1_000_000
 
 NAME_LENGTH = 120

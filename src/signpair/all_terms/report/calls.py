@@ -32,7 +32,7 @@ class Calls:
             ends.append(len(terms))
             has_hit.append(bool(result.homologue))
             searched += result.homologue is not None
-            noted += bool(result.note)
+            noted += any(note.bars_calls or note.kind == "unscored" for note in result.notes)
         cells = np.ones(len(terms), bool), np.array(terms), np.array(ends)
         matrix = csr_array(cells, shape=(len(has_hit), len(position)))
         return cls(matrix, np.array(has_hit, bool), searched, noted)

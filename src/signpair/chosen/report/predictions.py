@@ -34,11 +34,10 @@ class Tally:
 
     def add(self, result: Result) -> None:
         calls = [prediction for prediction in result.predictions if prediction.call]
-        scored = any(prediction.probability is not None for prediction in result.predictions)
         self.proteins += 1
         self.called += bool(calls)
-        self.barred += bool(result.note) and scored
-        self.unscored += bool(result.note) and not scored
+        self.barred += any(note.bars_calls for note in result.notes)
+        self.unscored += any(note.kind == "unscored" for note in result.notes)
         self.calls.update(call.term.key for call in calls)
         self.calls_with_hit.update(call.term.key for call in calls if call.best_hit)
 

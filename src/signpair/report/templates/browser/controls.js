@@ -107,8 +107,8 @@ for (const heading of table.querySelectorAll("[data-sort]")) {
   heading.addEventListener("click", () => sortBy(heading.dataset.sort));
 }
 for (const link of document.querySelectorAll("[data-term]")) {
-  const { term, set = "", callsOnly } = link.dataset;
-  link.addEventListener("click", (event) => follow(event, { ...FIRST_VIEW, text: term, set, callsOnly: callsOnly !== undefined }));
+  const { term, set = "" } = link.dataset;
+  link.addEventListener("click", (event) => follow(event, { ...FIRST_VIEW, text: term, set }));
 }
 // A plain link within the page starts an entry that has no view yet.
 addEventListener("popstate", ({ state }) => (state ? update(state) : remember()));

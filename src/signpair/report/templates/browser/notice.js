@@ -17,10 +17,11 @@ function aboutTerms({ search, matches }, view) {
   const name = element("b", "", joined(search.terms.map((term) => term.name), "disjunction"));
   const below = search.terms.some(({ children }) => children.length) ? `, or a ${options.noun} below it` : "";
   const isLabelled = view.set === "labelled";
-  const having = matches.filter(({ entries }) => entries.some((entry) => entry.isCall || entry.isKnown)).length;
+  const having = matches.filter(({ entries }) => entries.some(isAssigned)).length;
   const subject = having ? counted(having, "protein has", "proteins have") : "No protein here has";
   const sentences = [`${subject} ${isLabelled ? "the label" : "a call of"} `, name, `${below}.`];
-  if (having < matches.length) sentences.push(" The rest are listed with their probabilities.");
+  const menuValue = String(terms.indexOf(search.terms[0]));
+  if (!byId("term").hidden) sentences.push(" ", viewLink("Rank all proteins by it", { text: "", term: menuValue, callsOnly: false }), ".");
   const parents = search.terms.flatMap((term) => term.parents);
   if (parents.length) sentences.push(" Above it: ", ...commaSeparated(parents.map((parent) => [termLink(parent)])));
   return sentences;
@@ -43,7 +44,7 @@ function suggestedTerms({ text, matches }) {
 }
 
 function aboutNearMatches({ text, isExact, isNear, matches, nearCount }) {
-  if (!isNear) return nearCount ? ["Not shown: ", viewLink(counted(nearCount, "near match", "near matches"), { near: true }), `, which only contain “${text}”.`] : [];
+  if (!isNear) return nearCount ? ["Not shown: ", viewLink(counted(nearCount, "near match", "near matches"), { near: true }), ` for “${text}”.`] : [];
   if (isExact) return [`These near matches only contain “${text}”. `, viewLink("Show the exact matches", { near: false }), "."];
   return matches.length ? [`Nothing here is named exactly “${text}”. These are near matches, which only contain it.`] : [];
 }
@@ -63,9 +64,10 @@ function aboutFilters({ text, search, matches, hiddenCount }) {
 
 // This names the words that narrow a list, or that no protein has together.
 function aboutWords({ search, matches, hiddenCount }) {
-  const words = `“${search.words.join(" ")}”`;
+  const narrowing = search.named.length && search.terms.length ? [search.terms[0].name] : search.words;
+  const words = `“${narrowing.join(" ")}”`;
   const isEmpty = !matches.length && !hiddenCount;
-  if (!search.words.length) return [];
+  if (!narrowing.length) return [];
   if (search.named.length) return [isEmpty ? `None of the named proteins matches ${words}.` : `Only the named proteins that match ${words} are shown.`];
   return isEmpty && !search.unknown.length ? [`No protein has ${words} in its name or in one ${options.noun}.`] : [];
 }
@@ -81,7 +83,7 @@ function aboutOmissions({ text, search, matches, isExact, hiddenCount }) {
 function noticeParagraphs(selection, view) {
   const { search, isNear } = selection;
   const paragraphs = [
-    search.terms.length && !isNear ? aboutTerms(selection, view) : [],
+    search.terms.length && !search.named.length && !isNear ? aboutTerms(selection, view) : [],
     notFound(search),
     aboutWords(selection),
     aboutFilters(selection),

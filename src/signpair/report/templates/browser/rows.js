@@ -11,8 +11,8 @@ function statusOf({ isCall, isKnown }) {
 }
 
 function hitSummary(protein, { hit, note }) {
-  if (note) return element("span", "hit muted", `The call ${note}.`);
-  if (!hit) return element("span", "hit muted none", protein.hasEvalues ? "no hit" : "");
+  if (note) return element("span", "hit muted", capitalised(note));
+  if (!hit) return element("span", "hit muted", protein.hasEvalues ? "none" : "");
   const { id, name } = hitName(hit.nameLine);
   const summary = element("span", "hit one-line", `${hit.identity}% ${id} `, element("small", "", name));
   summary.title = name;
@@ -37,7 +37,7 @@ function reasonButton(protein, prediction, container) {
 function entryLine({ protein, entries, byTerm }, entry) {
   const isLabel = entry.isKnown !== undefined;
   const container = element("div", "entry");
-  container.classList.toggle("weak", entry.term.isBroad || !(entry.isCall || entry.isKnown));
+  container.classList.toggle("weak", entry.term.isBroad || !isAssigned(entry));
   container.classList.toggle("matches", Boolean(byTerm) && entries.includes(entry));
   const hasReason = !isLabel && entry.probability !== null;
   const name = hasReason ? reasonButton(protein, entry, container) : element("span", "term", entry.term.name);
@@ -55,10 +55,10 @@ function predictionLines(match, isShown) {
   const { predictions, note, labelledIn, set } = match.protein;
   const linesOf = (entries) => strongestFirst(entries).filter(isShown).map((entry) => entryLine(match, entry));
   if (set === "labelled") return [];
-  if (note) return [element("p", "remark", capitalised(note)), ...linesOf(predictions)];
-  if (options.aspects.length < 2) return predictions.length ? linesOf(predictions) : [element("p", "remark", "No calls")];
+  const lines = note ? [element("p", "remark", capitalised(note))] : [];
+  if (note && !predictions.length) return lines;
+  if (options.aspects.length < 2) return predictions.length ? [...lines, ...linesOf(predictions)] : [element("p", "remark", "No calls")];
 
-  const lines = [];
   const withoutCalls = [];
   options.aspects.forEach((name, aspect) => {
     const entries = predictions.filter(({ term }) => term.aspect === aspect);

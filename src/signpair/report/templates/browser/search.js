@@ -52,12 +52,13 @@ function tokensOf(text) {
 const listedProteins = (token) =>
   proteinsNamed(token).filter(({ id, gene }) => folded(id).includes(folded(token)) || folded(gene) === folded(token));
 
-// A search has up to four parts:
-//   named    the proteins that it names exactly
-//   terms    the terms that it names exactly
-//   words    folded words that must all occur in a protein's name or in one of its terms
-//   unknown  whatever the page does not hold
-// Terms and words narrow the named proteins. The exception is text that is both an id and a term.
+// A search has these parts:
+//   named      the proteins that it names exactly
+//   terms      the terms that it names exactly
+//   alsoNamed  the proteins whose id is the very name or key of one of those terms
+//   words      folded words that must all occur in a protein's name or in one of its terms
+//   unknown    whatever the page does not hold
+// Terms and words narrow the named proteins.
 function parseSearch(text) {
   const empty = { named: [], terms: [], words: [], unknown: [] };
   if (!text) return empty;

@@ -1,11 +1,12 @@
 // This file selects and sorts the proteins that a view asks for.
 // A match is a protein with those of its `entries` that fit. `byTerm` says that a term picked them.
 
+const isAssigned = (entry) => entry.isCall || entry.isKnown; // Any other entry is only a probability.
 const isSpecificCall = (entry) => Boolean(entry.isCall) && !entry.term.isBroad;
 const mentions = (words) => ({ text }) => words.every((word) => text.includes(word));
 
 // Specific calls come first, then broad calls and known labels, and then the rest.
-const strength = (entry) => (isSpecificCall(entry) ? 4 : entry.isCall || entry.isKnown ? 2 : 0) + (entry.probability ?? 0);
+const strength = (entry) => (isSpecificCall(entry) ? 4 : isAssigned(entry) ? 2 : 0) + (entry.probability ?? 0);
 const strongest = (entries) => entries.reduce((best, entry) => (strength(entry) > strength(best) ? entry : best), entries[0]);
 
 function narrowed(match, wantedTerms) {
@@ -31,7 +32,9 @@ function matchesOf(search, toMatch) {
   const candidates = (search.named.length ? search.named : proteins).map(toMatch);
   if (!search.terms.length) return search.words.length ? narrowedByWords(candidates, search.words) : candidates;
   const wantedTerms = withAll("children", search.terms);
-  return candidates.flatMap((match) => (search.alsoNamed?.includes(match.protein) ? [match] : narrowed(match, wantedTerms)));
+  if (search.named.length) return candidates.flatMap((match) => narrowed(match, wantedTerms));
+  const having = (match) => narrowed({ ...match, entries: match.entries.filter(isAssigned) }, wantedTerms);
+  return candidates.flatMap((match) => (search.alsoNamed.includes(match.protein) ? [match] : having(match)));
 }
 
 // Proteins without predictions are listed only when a search or the menu asks for them.
@@ -54,7 +57,8 @@ const ascending = (a, b) => a - b;
 const ORDERS = {
   protein: { key: (_, protein) => protein.id, compare: alphabetical, direction: 1 },
   term: { key: (entry) => entry?.term.name ?? "", compare: alphabetical, direction: 1 },
-  probability: { key: (entry) => (entry ? strength(entry) : -1), compare: ascending, direction: -1 },
+  strength: { key: (entry) => (entry ? strength(entry) : -1), compare: ascending, direction: -1 },
+  probability: { key: (entry) => entry?.probability ?? -1, compare: ascending, direction: -1 },
   hit: { key: (entry) => entry?.hit?.identity ?? -1, compare: ascending, direction: -1 },
 };
 
@@ -80,7 +84,7 @@ function select(view) {
 
   let matches = filtered(unfiltered, view);
   const keepsListOrder = search.named.length && !isNear && !view.order;
-  if (!keepsListOrder) matches = sorted(matches, "probability", -1); // The sort is stable, so this breaks ties.
+  if (!keepsListOrder) matches = sorted(matches, "strength", -1); // The sort is stable, so this breaks ties.
   if (view.order) matches = sorted(matches, view.order, view.direction);
   const hiddenCount = unfiltered.length - matches.length;
   return { text, search, matches, isExact, isNear, hiddenCount, nearCount: isExact ? filtered(near, view).length : 0 };
