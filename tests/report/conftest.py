@@ -22,7 +22,6 @@ from signpair.chosen.evaluate.records import CURVE_POINTS
 from signpair.chosen.report.page import write_report
 from signpair.config import check_config
 from signpair.data.labels import Group, Labels, Term
-from signpair.data.notes import Note
 from signpair.data.ontology import Ontology
 from signpair.data.proteins import Proteins
 from signpair.evaluation import measures
@@ -72,7 +71,7 @@ class MadeUpRun:
     unlabelled: list = field(default_factory=list)
     queries: list = field(default_factory=list)
 
-    def result(self, protein, probability, category=0, *, note="", hits=(None, None), **more):
+    def result(self, protein, probability, category=0, *, note=None, hits=(None, None), **more):
         """One row, called by the usual rule. `hits` are the best of all, and of the category."""
         term, homologue = self._labels().terms[category], more.get("homologue", bool(hits[0]))
         prediction = Prediction(term)
@@ -84,7 +83,7 @@ class MadeUpRun:
                 term, probability, log_odds, call, "", homologue, hits[1], [], reasons
             )
         description = self.descriptions.get(protein, "")
-        notes = (Note("unscored", note),) if note else ()  # this kind prints its text as it is
+        notes = (note,) if note else ()
         return Result(protein, description, [prediction], notes, homologue, hits[0])
 
     def report(self, **changes):

@@ -71,7 +71,7 @@ class Proteome:
     def term(self, key):
         return Term(key, self.terms[key][0], key, self.terms[key][1])
 
-    def result(self, protein, *keys, description="", hit=HIT, note=""):
+    def result(self, protein, *keys, description="", hit=HIT, note=None):
         others = float(logit(0.9)) + 3 - sum(entry.contribution for entry in EVIDENCE)
         reasons = Reasons(-3, EVIDENCE, others, 0.75)
         calls = [
@@ -80,7 +80,7 @@ class Proteome:
             )
             for key in keys
         ]
-        notes = (Note("unscored", note),) if note else ()  # this kind prints its text as it is
+        notes = (note,) if note else ()
         return Result(protein, description, calls, notes, bool(hit), hit)
 
     def write(self):
@@ -152,7 +152,7 @@ def filled(run):
         ),
         run.result("Q2", "GO:31", hit=None, description="protéine"),
         run.result(MARKUP, "GO:5", description=MARKUP),
-        run.result("Q4", note="no call: a repeat of GS"),
+        run.result("Q4", note=Note("repeat", "GS")),
     ]
     run.unlabelled = [run.result(f"U{n}", "GO:4" if n else "GO:30") for n in range(10)]
     return run

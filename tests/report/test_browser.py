@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from signpair.chosen.report import predictions
+from signpair.data.notes import Note
 from signpair.model.results import Evidence, Hit, Neighbour
 from signpair.report import browser as packing
 from signpair.report.packed_lines import PackedLines
@@ -36,9 +37,9 @@ def written(module_run):
     ]
     run.queries = [
         run.result("Q1", 0.997476, category=1),
-        run.result("Q2", None, category=1, note="empty sequence"),
+        run.result("Q2", None, category=1, note=Note("unscored", "empty sequence")),
         run.result("sp|Q9XYZ1|EDGE_YEAST", 0.69996),
-        run.result("Q4", 0.71, note="no call: a repeat of GS"),
+        run.result("Q4", 0.71, note=Note("repeat", "GS")),
     ]
     run.report()
     return run

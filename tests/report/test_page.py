@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 import pytest
 
 from signpair.chosen.report import figures
+from signpair.data.notes import Note
 from signpair.inputs.log import LogEntry
 from signpair.methods import METHODS
 from signpair.model.results import Hit
@@ -25,8 +26,8 @@ def test_the_findings_come_from_the_numbers(run):
     run.queries = [
         run.result("P1", 0.8, hits=(HIT, None)),
         run.result("T1", 0.8, category=1),
-        run.result("Q3", 0.99, note="no call: a repeat of GS"),
-        run.result("Q4", None, note="empty"),
+        run.result("Q3", 0.99, note=Note("repeat", "GS")),
+        run.result("Q4", None, note=Note("unscored", "empty")),
     ]
     page = run.report()
     assert page.text("quality") == (
