@@ -161,8 +161,10 @@ def test_ctrl_c_ends_a_run_and_leaves_no_file(tmp_path):
 def test_a_terminal_gets_a_progress_bar_with_a_total(tmp_path):
     terminal, device = os.openpty()
     termios.tcsetwinsize(device, (24, 80))
-    subprocess.run([PROGRAM, "predict", MODEL, QUERIES, "-o", tmp_path / "out"], stderr=device)
-    assert f"0/{QUERIES.read_text().count('>')}".encode() in os.read(terminal, 10_000)
+    at_once = "from signpair import cli, progress; progress.BAR_DELAY = 0; cli.main()"
+    arguments = "predict", MODEL, QUERIES, "-o", tmp_path / "out"
+    subprocess.run([sys.executable, "-c", at_once, *arguments], stderr=device)
+    assert f"{QUERIES.read_text().count('>')} proteins:   0%".encode() in os.read(terminal, 10_000)
 
 
 def test_a_genetic_code_serves_headers_without_one(run, tmp_path):

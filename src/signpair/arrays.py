@@ -37,6 +37,14 @@ def stripes(rows: int, width: int) -> list[slice]:
     return [slice(top, min(top + height, rows)) for top in range(0, rows, height)]
 
 
+def distinct(numbers: Ints) -> Ints:
+    """Return the distinct numbers in order. It sorts, which is much faster than np.unique."""
+    ordered = np.sort(numbers)
+    is_first = np.ones(len(ordered), bool)
+    is_first[1:] = ordered[1:] != ordered[:-1]
+    return ordered[is_first]
+
+
 def unit_rows(values: Floats) -> Floats:
     """Scale each row to length 1, in place. A row of zeros stays as it is."""
     lengths = np.sqrt(squared_lengths(values))[:, None]

@@ -1,6 +1,5 @@
 """What the subcommands do, once cli.py has read their arguments."""
 
-import sys
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -22,7 +21,7 @@ from signpair.model.results import Result
 from signpair.model.trained import TrainedModel
 from signpair.outputs import FORMATS, explanation
 from signpair.outputs.destination import STANDARD_STREAM, opened, protect_inputs, require_writable
-from signpair.progress import progress, say
+from signpair.progress import say
 
 
 def train(given: Namespace) -> None:
@@ -58,9 +57,7 @@ def predict(given: Namespace) -> None:
     if only_recorded and given.taxon:
         log.add("the model", "warning", "it has no taxonomy, so --taxon drops no term")
     results = _results(model, given.fasta, given, searched, log)
-    total = count_records(given.fasta) if sys.stderr.isatty() else None
-    shown = progress(results, "Annotating", "proteins", total)
-    _write(output_format.writer()(shown, model, request, log), given.output, log)
+    _write(output_format.writer()(results, model, request, log), given.output, log)
 
 
 def explain(given: Namespace) -> None:
@@ -89,7 +86,10 @@ def _results(
     records = stream_fasta(fasta, log, translate=given.translate, genetic_code=given.genetic_code)
     first = next(records)  # so that the wrong file fails before there is any output
     return log_warnings(
-        predict_records(model, chain([first], records), given.threads, request), log
+        predict_records(
+            model, chain([first], records), given.threads, request, total=count_records(fasta)
+        ),
+        log,
     )
 
 

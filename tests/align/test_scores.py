@@ -2,7 +2,6 @@ import weakref
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from importlib.util import find_spec
-from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -152,8 +151,7 @@ def test_self_scores_of_ambiguous_letters_and_repeats(matrix, mode):
     letters = [random.choice(list(ALPHABET + "BZXX"), 3) for _ in range(150)]
     sequences = ["".join(random.choice(few, 25)) for few in letters]
     expected = [biopython([s], [s], matrix, 1, 1, mode)[0][0] for s in sequences]
-    with patch("signpair.align.scores.SELVES_AT_ONCE", 64):
-        own = self_scores(Proteins.of(sequences), Scoring(matrix, 1, 1, mode == "local"))
+    own = self_scores(Proteins.of(sequences), Scoring(matrix, 1, 1, mode == "local"))
     assert own.tolist() == expected
 
 

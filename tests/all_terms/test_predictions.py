@@ -14,6 +14,7 @@ import signpair
 from families import RESIDUES, random_protein
 from signpair.all_terms.hierarchy import origins_of
 from signpair.errors import InputError
+from signpair.model.classifier import Query
 from species import FAMILIES, HUMAN, RAREST, TERMS, VIBRIO, YEAST, family_terms, oily_protein
 from trained import read_rows, write_fasta
 
@@ -98,12 +99,34 @@ def test_resembling_a_protein_never_counts_against_its_terms(reference, seed):
 
     def log_odds():
         scorer = model.classifier.scorer(model.labels, found, np.arange(len(model.reference)))
-        return np.concatenate([scorer(0, group, absent).log_odds for group in (0, 1)])
+        return np.concatenate([s.log_odds for s in next(scorer([Query(0, [0, 1], absent)]))])
 
     before = log_odds()
     scores.data[place] += random.integers(1, 300)
     has = model.labels.positive[[scores.indices[place]]].toarray()[0]
     assert (log_odds()[has] >= before[has] - 1e-9).all()
+
+
+@given(
+    family=st.integers(0, FAMILIES - 1),
+    least=st.floats(0.001, 0.99),
+    taxon=st.sampled_from([None, VIBRIO]),
+)
+def test_skipping_improbable_terms_changes_no_row(reference, family, least, taxon):
+    random = np.random.default_rng(family)
+    queries = {"relative": reference.queries[f"T666F{family}"], "oily": oily_protein(random, 80)}
+    every, some = (
+        reference.model.predict(queries, min_probability=p, taxon=taxon) for p in (0, least)
+    )
+    expected, rows = (f[f.probability >= least].reset_index(drop=True) for f in (every, some))
+    pd.testing.assert_frame_equal(rows, expected, rtol=1e-12, check_dtype=False)
+
+
+def test_a_query_gets_the_same_bits_alone_as_in_a_block(reference):
+    together = reference.model.predict(reference.queries)
+    for name in ("T666F0", "T666F21", "T666F39"):
+        alone = reference.model.predict({name: reference.queries[name]})
+        assert alone.log_odds.tolist() == together.log_odds[together.protein == name].tolist()
 
 
 def test_composition_speaks_where_there_is_no_hit(reference):

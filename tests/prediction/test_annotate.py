@@ -1,7 +1,14 @@
+from itertools import chain
+
 import pytest
 
 from signpair.errors import InputError
+from signpair.inputs.sequences.records import Record
+from signpair.model.predict import predict, predict_unlabelled
+from signpair.model.request import Request
+from signpair.outputs.tsv import result_lines
 from signpair.sources.source import Source
+from signpair.tsv import line
 from trained import ALIGNED_MEMBERS, READY_MEMBER, train, write_fasta
 
 
@@ -12,6 +19,20 @@ def test_a_protein_gets_a_row_wherever_it_is_not_labelled(dataset, rows):
         for category in dataset.categories
         if not category.labelled[number]
     ]
+
+
+def test_the_quick_writer_gives_the_text_of_the_plain_one(dataset):
+    proteins = dataset.proteins
+    sequences = {'="odd"': proteins.sequences[0], "repeat": "GS" * 60, "stranger": "MKWHDE" * 2}
+    records = [Record(name, "", sequence, 1) for name, sequence in sequences.items()]
+    records.append(Record("empty", "", "", 1, "empty sequence"))
+    results = chain(
+        predict(dataset.model, records, 1, Request()),
+        predict(dataset.model, records, 1, Request(min_probability=1)),
+        predict_unlabelled(dataset.model, dataset.found),
+    )
+    for result in results:
+        assert result_lines(result) == "".join(map(line, result.rows()))
 
 
 def test_users_text_stays_text(rows):
@@ -29,6 +50,16 @@ def test_a_query_gets_the_numbers_that_the_matrix_gives(
     queries = {(row["protein"], row["category"]): row for row in found[len(rows) :]}
     assert len(queries) == 64 * 4
     assert [queries[row["protein"], row["category"]] for row in rows] == rows
+
+
+def test_a_source_with_small_batches_shares_a_large_one_among_threads(dataset, monkeypatch):
+    source, shares = dataset.model.sources["smith_waterman"], []
+    whole = source.search(dataset.proteins)
+    monkeypatch.setattr(Source, "batch", 1000)
+    in_parts = source.search_batch(dataset.proteins, 2, shares.append)
+    assert in_parts.scores.tolist() == whole.scores.tolist()
+    assert in_parts.query_self_scores.tolist() == whole.query_self_scores.tolist()
+    assert shares == [n / 7 for n in range(1, 8)]
 
 
 def test_every_query_appears_with_a_reason_if_it_is_not_scored(dataset, rows, tmp_path):

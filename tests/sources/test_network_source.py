@@ -14,7 +14,7 @@ import signpair
 from linked import TERMS, Linked
 from signpair.chosen.ensemble import fit_by_status, log_odds_by_status
 from signpair.chosen.fit import fit_method
-from signpair.chosen.network_status import LINKED, NEW, UNLINKED, status_of
+from signpair.chosen.network_status import status_of
 from signpair.config import check_config
 from signpair.data.proteins import Proteins
 from signpair.data.similarities import Similarities
@@ -23,6 +23,7 @@ from signpair.evaluation.split import Split
 from signpair.inputs.downloads.locator import Locator
 from signpair.inputs.log import InputLog
 from signpair.methods.options import Options
+from signpair.model.classifier import LINKED, NEW, UNLINKED
 from signpair.reference.read import read_reference
 from signpair.solvers.problem import Settings
 from signpair.sources import NetworkSettings

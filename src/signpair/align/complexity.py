@@ -44,16 +44,25 @@ def no_call_reason(sequence: str, has_significant_hit: bool) -> Note | None:
 
 
 def _repeat_unit(residues: Bytes) -> str:
-    """The commonest unit of the period that fits best, or "" if the sequence is no repeat."""
-    periods = range(1, min(LONGEST_PERIOD, len(residues) // FEWEST_COPIES) + 1)
-    shares = [np.mean(residues[period:] == residues[:-period]) for period in periods]
-    if max(shares, default=0) < REPEATED:
+    """Return the commonest unit of the period that fits best, or "" if there is no repeat."""
+    period, share = _best_period(residues)
+    if share < REPEATED:
         return ""
-    period = periods[int(np.argmax(shares))]
     copies = residues[: len(residues) // period * period].reshape(-1, period)
     units, counts = np.unique(copies.view(f"S{period}"), return_counts=True)
     unit: str = units[counts.argmax()].decode()
     return unit[: (unit * 2).index(unit, 1)]  # GS for GSGS, whose period may fit as well
+
+
+@compiled
+def _best_period(residues: Bytes) -> tuple[int, float]:
+    """Find the period with the largest share of residues that equal the one a period before."""
+    best, best_share = 0, 0.0
+    for period in range(1, min(LONGEST_PERIOD, len(residues) // FEWEST_COPIES) + 1):
+        share = np.sum(residues[period:] == residues[:-period]) / (len(residues) - period)
+        if share > best_share:
+            best, best_share = period, share
+    return best, best_share
 
 
 @compiled

@@ -1,6 +1,7 @@
 """E-values corrected for length and composition. docs/method.md gives the method."""
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -33,6 +34,25 @@ def log_evalues(
     """
     scheme = scheme_of(scoring, statistics)
     return _correct(queries, reference, (rows, columns, scores), scheme, first_only=False)
+
+
+def for_query(
+    query: Proteins, reference: Proteins, scoring: Scoring, statistics: KarlinAltschul
+) -> Callable[[Ints, Floats], Floats]:
+    """Return `log_evalues` for one query, as a quick function of columns and scores.
+
+    The columns are not checked, so they must come from a search of this reference.
+    """
+    scheme = scheme_of(scoring, statistics)
+    packed_query, packed_reference = _packed(query), _packed(reference)
+    (least,) = Statistics(statistics.lam, statistics.k).least_scores(query, reference)
+
+    def log_evalues_of(columns: Ints, scores: Floats) -> Floats:
+        rows, scores = np.zeros(len(columns), np.intp), scores.astype(float)
+        pairs = rows, columns.astype(np.intp), scores, scores >= least
+        return _each_pair(packed_query, packed_reference, pairs, scheme, False)
+
+    return log_evalues_of
 
 
 def significant_hits(

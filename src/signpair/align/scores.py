@@ -9,15 +9,17 @@ from numpy.typing import NDArray
 
 from signpair.align.blocks import BAND, fill_band, longest_first
 from signpair.align.engines import choose_engine, fastest_engine
+from signpair.align.packing import read_only
 from signpair.align.prepared import prepared
 from signpair.align.scoring import Aligner, Scoring, as_proteins
-from signpair.arrays import Floats, Ints
+from signpair.align.traceback import pair_score
+from signpair.arrays import Bytes, Floats, Ints
 from signpair.data.proteins import Proteins
 from signpair.data.residues import ALPHABET, clean_sequence
 from signpair.errors import InputError
+from signpair.jit import compiled
 
 CELLS_PER_TASK = 2**32  # a thread cannot be interrupted, so it gets under a second at a time
-SELVES_AT_ONCE = 4096  # proteins; each residue takes 16 bytes while it is summed
 
 
 def smith_waterman(
@@ -92,16 +94,27 @@ def score_rows(
 
 def self_scores(proteins: Proteins, scoring: Scoring, engine: str = "auto") -> Ints:
     """The score of each protein against itself, (n_proteins,). Few need to be aligned."""
-    own, scores = _own_scores(scoring), np.zeros(len(proteins), np.int32)
-    for first in range(0, len(proteins), SELVES_AT_ONCE):
-        offsets = proteins.offsets[first : first + SELVES_AT_ONCE + 1]
-        sums = np.append(0, np.cumsum(own[proteins.residues[offsets[0] : offsets[-1]]]))
-        scores[first : first + SELVES_AT_ONCE] = np.maximum(np.diff(sums[offsets - offsets[0]]), -1)
+    scores = _summed(read_only(proteins.residues), proteins.offsets, _own_scores(scoring))
     for position in np.flatnonzero(scores < 0).tolist():
         sequence = proteins.sequence(position)
-        aligner = choose_engine(engine, scoring)([sequence], scoring)
-        scores[position] = aligner.scores(sequence, 0, 1)[0]
+        if scoring.local:
+            scores[position] = pair_score(sequence, sequence, scoring)
+        else:
+            aligner = choose_engine(engine, scoring)([sequence], scoring)
+            scores[position] = aligner.scores(sequence, 0, 1)[0]
     return scores
+
+
+@compiled
+def _summed(residues: Bytes, offsets: Ints, by_letter: Ints) -> Ints:
+    """Sum the scores of each protein's letters. Any negative sum becomes -1."""
+    sums = np.empty(len(offsets) - 1, np.int32)
+    for protein in range(len(sums)):
+        total = 0
+        for letter in residues[offsets[protein] : offsets[protein + 1]]:
+            total += by_letter[letter]
+        sums[protein] = max(total, -1)
+    return sums
 
 
 def _own_scores(scoring: Scoring) -> Ints:

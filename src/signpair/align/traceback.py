@@ -42,14 +42,24 @@ def align_pair(query: str, target: str, scoring: Scoring) -> Alignment:
     >>> align_pair("MKWCHEAGW", "PPWCHDAGWPP", Scoring())[:3]
     (51, 0.8571428571428571, 0.7777777777777778)
     """
-    first, second = (CODES[np.frombuffer(s.encode("ascii"), np.uint8)] for s in (query, target))
-    opening, extension = scoring.first_gap_residue, int(scoring.gap_extend)
-    return Alignment(*_align(first, second, substitution_table(scoring), opening, extension))
+    table, opening = substitution_table(scoring), scoring.first_gap_residue
+    fields = _align(_encoded(query), _encoded(target), table, opening, int(scoring.gap_extend))
+    return Alignment(*fields)
+
+
+def pair_score(query: str, target: str, scoring: Scoring) -> int:
+    """Return only the score of the best local alignment."""
+    table, opening = substitution_table(scoring), scoring.first_gap_residue
+    return best_score(_encoded(query), _encoded(target), table, opening, int(scoring.gap_extend))
 
 
 @cache
 def substitution_table(scoring: Scoring) -> Ints:
     return np.array(scoring.table(), np.int32)
+
+
+def _encoded(sequence: str) -> Bytes:
+    return CODES[np.frombuffer(sequence.encode("ascii"), np.uint8)]
 
 
 @compiled

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
+from signpair.all_terms.hierarchy import Links, with_ancestors
 from signpair.arrays import Bools, Floats, Ints
 from signpair.data.labels import Group, Labels, Term
 
@@ -15,6 +16,8 @@ SPECIFIC = 0.05  # a term is specific if it has a smaller share of the labelled 
 
 @dataclass(frozen=True, eq=False)
 class Aspect:
+    """Its terms are numbered by their position in the group."""
+
     labels: Labels
     group: Group
     pseudocount: float = PSEUDOCOUNT
@@ -27,13 +30,20 @@ class Aspect:
     def terms(self) -> list[Term]:
         return self.labels.terms_of(self.group)
 
+    @cached_property
+    def position_of(self) -> Ints:
+        """Each term of `labels` has its position in the aspect here, or -1."""
+        positions = np.full(len(self.labels.terms), -1, np.int32)
+        positions[self.group.terms] = np.arange(len(self.group.terms))
+        return positions
+
     @property
     def specific(self) -> Bools:
-        """(n_terms,) those that say much of a protein, as "cellular process" does not."""
+        """Whether each term says much of a protein, as "cellular process" does not."""
         return self.frequencies < SPECIFIC
 
     def positive(self, proteins: Ints) -> csr_array:
-        """(n_proteins, n_terms)"""
+        """Return the labels of some proteins, (n_proteins, n_terms)."""
         return self.labels.positive[proteins][:, self.group.terms]
 
     @cached_property
@@ -45,21 +55,27 @@ class Aspect:
 
     @cached_property
     def frequencies(self) -> Floats:
-        """(n_terms,) among the proteins that are labelled in the aspect."""
+        """Each term's share of the proteins that are labelled in the aspect."""
         return self.frequencies_without(self.group.labelled[:0])
 
     def frequencies_without(self, proteins: Ints) -> Floats:
-        """As if these labelled proteins were not in the reference."""
-        _, theirs = self.labels.cells(proteins, terms := self.group.terms)
-        counts = self.labels.counts[terms] - np.bincount(theirs, minlength=len(terms))
+        """Return the frequencies as if these labelled proteins were not in the reference."""
+        left_out = np.bincount(self.labels.positive[proteins].indices, None, len(self.labels.terms))
+        counts = (self.labels.counts - left_out)[self.group.terms]
         n_labelled = len(self.group.labelled) - len(proteins)
         return np.asarray((counts + self.pseudocount) / (n_labelled + 1))
 
     @cached_property
-    def links(self) -> tuple[Ints, Ints]:
-        """The children and the parents, (n_links,) each, as positions among the aspect's terms."""
+    def links(self) -> Links:
         position = {term.id: n for n, term in enumerate(self.terms)}
         parents = self.labels.ontology.parents
         pairs = [(n, position[p]) for t, n in position.items() for p in parents[t] if p in position]
-        children, above = np.array(pairs[::-1], np.int32).reshape(-1, 2).T.copy()
-        return children, above
+        return Links(*np.array(pairs[::-1], np.int32).reshape(-1, 2).T.copy())
+
+    def with_ancestors(self, chosen: Bools) -> tuple[Ints, Links]:
+        """Return the chosen terms and their ancestors, and the links among them by their places."""
+        return with_ancestors(chosen, self.links, self._first_links)
+
+    @cached_property
+    def _first_links(self) -> Ints:
+        return np.searchsorted(-self.links.children, -np.arange(len(self.terms)))

@@ -1,6 +1,6 @@
 """The classifier of all terms: the head guesses, the voters vote, and the combiner weighs both."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from typing import Any, Self
@@ -9,17 +9,25 @@ import numpy as np
 
 from signpair import archive
 from signpair.all_terms.aspect import Aspect
-from signpair.all_terms.combiner import Combiner, NetworkCombiner, member_scores
+from signpair.all_terms.combiner import Combiner, NetworkCombiner
 from signpair.all_terms.head import Expansion, Head, features
-from signpair.all_terms.hierarchy import origins_of
+from signpair.all_terms.scorer import AspectScorer
 from signpair.all_terms.voters import VOTERS
-from signpair.all_terms.voters.hits import HitVoter
 from signpair.all_terms.voters.voter import Eligible, Voter
 from signpair.all_terms.votes import Votes, candidates_of
-from signpair.arrays import Bools, Floats, Ints, check_array
+from signpair.arrays import Floats, Ints, check_array
 from signpair.data.labels import Labels
 from signpair.errors import require, require_known
-from signpair.model.classifier import BySource, Classifier, Contributions, Link, Scorer, Scores
+from signpair.model.classifier import (
+    LINKED,
+    NEW,
+    UNLINKED,
+    BySource,
+    Classifier,
+    Query,
+    Scorer,
+    Scores,
+)
 from signpair.sources import SEARCH
 from signpair.sources.source import Source
 
@@ -52,27 +60,11 @@ class AllTerms(Classifier):
     def networks(self) -> list[str]:
         return [voter.source for voter in self.voters if voter.is_network]
 
-    def scorer(self, labels: Labels, similarities: BySource, columns: Ints) -> Scorer:
+    def scorer(
+        self, labels: Labels, similarities: BySource, columns: Ints, least_probability: float = 0
+    ) -> Scorer:
         """The search is always of the model's own reference, so `columns` is not needed."""
-        aspects = aspects_of(labels, self.pseudocount)
-        candidates = lru_cache(64)(partial(candidates_of, self.voters, similarities))
-
-        def score(row: int, number: int, absent: Bools) -> Scores:
-            aspect = aspects[number]
-            (query,) = features(
-                self.expansions, self.intercept_scale, similarities, np.array([row])
-            )
-            guesses = self.heads[number].guess(query, aspect.frequencies)
-            votes = Votes.collect(aspect, self.voters, candidates(row), Eligible(aspect.labelled))
-            combiner, shifts = self._combiner(number, similarities, row, votes)
-            scores = member_scores(aspect.frequencies, guesses, votes.shares(guesses))
-            log_odds = combiner.log_odds(self.voters, scores) + shifts
-            log_odds[absent[aspect.group.terms]] = -np.inf
-            origins = origins_of(log_odds, *aspect.links)
-            explain = partial(_explain, votes, guesses, combiner, shifts)
-            return Scores(aspect.group.terms, log_odds[origins], origins, explain)
-
-        return score
+        return partial(self._score, _aspect_scorers(self, labels, least_probability), similarities)
 
     def check(self, labels: Labels, sources: Mapping[str, Source]) -> None:
         require(SEARCH in sources and sources[SEARCH].kind == SEARCH, "the search is missing")
@@ -95,36 +87,53 @@ class AllTerms(Classifier):
             check_array(network_combiner.shifts, "f", 2, len(group.terms))
             network_combiner.linked.check(self.voters)
 
-    def _combiner(
-        self, number: int, similarities: BySource, row: int, votes: Votes
-    ) -> tuple[Combiner, Floats]:
-        """Return the combiner and the shifts (n_terms,) that suit the query's network status."""
-        if not any(similarities[name].query_self_scores[row] for name in self.networks):
-            return self.combiners[number], np.zeros(len(votes.aspect.group.terms))
-        with_networks = self.network_combiners[number]
-        if votes.has_partner:
-            return with_networks.linked, with_networks.shifts[1]
-        return self.combiners[number], with_networks.shifts[0]
+    def _score(
+        self, scorers: list[list[AspectScorer]], similarities: BySource, block: Sequence[Query]
+    ) -> Iterator[list[Scores]]:
+        guesses = self._guesses(scorers, similarities, block)
+        for place, query in enumerate(block):
+            candidates = candidates_of(self.voters, similarities, query.row)
+            is_in_networks = self.is_in_networks(similarities, query.row)
+            by_aspect = []
+            for number in query.groups:
+                aspect = scorers[number][NEW].aspect
+                votes = Votes.collect(aspect, self.voters, candidates, Eligible(aspect.labelled))
+                status = NEW if not is_in_networks else LINKED if votes.has_partner else UNLINKED
+                scorer = scorers[number][status]
+                by_aspect.append(scorer.score(guesses[number][place], votes, query.absent))
+            yield by_aspect
+
+    def _guesses(
+        self, scorers: list[list[AspectScorer]], similarities: BySource, block: Sequence[Query]
+    ) -> dict[int, Floats]:
+        """Return the heads' guesses (n_queries, n_terms), for each aspect that is asked for."""
+        # The rows are expanded one by one, since a matrix product's last bits depend on the rest.
+        rows = [np.array([query.row]) for query in block]
+        queries = np.vstack(
+            [features(self.expansions, self.intercept_scale, similarities, row) for row in rows]
+        )
+        return {
+            number: self.heads[number].guess(queries, scorers[number][NEW].aspect.frequencies)
+            for number in {number for query in block for number in query.groups}
+        }
 
 
 @lru_cache(maxsize=1)
-def aspects_of(labels: Labels, pseudocount: float) -> list[Aspect]:
-    """The aspects are kept between batches, since each works out its links and frequencies once."""
-    return [Aspect(labels, group, pseudocount) for group in labels.groups]
-
-
-def _explain(
-    votes: Votes, guesses: Floats, combiner: Combiner, shifts: Floats, terms: Ints
-) -> Contributions:
-    contributions = votes.contributions(terms, guesses[terms])
-    baselines, parts, gains = combiner.explain(
-        votes.voters, votes.aspect.frequencies[terms], guesses[terms], contributions
-    )
-    links = [
-        Link.of(voter.source, votes.proteins[weights > 0], gain, gains.sum(axis=0))
-        for voter, weights, gain in zip(votes.voters, votes.weights, gains[:-1], strict=True)
-        if not isinstance(voter, HitVoter) and gain.any()
-    ]
-    return Contributions(
-        baselines + shifts[terms], parts[:, :-1], votes.proteins, votes.scores, parts[:, -1], links
-    )
+def _aspect_scorers(
+    classifier: AllTerms, labels: Labels, least_probability: float
+) -> list[list[AspectScorer]]:
+    """Return a scorer for each aspect and network status. They are kept between batches."""
+    scorers = []
+    for number, group in enumerate(labels.groups):
+        aspect, plain = Aspect(labels, group, classifier.pseudocount), classifier.combiners[number]
+        by_status = [(plain, np.zeros(len(group.terms)))]
+        if classifier.networks:
+            network = classifier.network_combiners[number]
+            by_status += [(plain, network.shifts[0]), (network.linked, network.shifts[1])]
+        scorers.append(
+            [
+                AspectScorer(aspect, combiner, shifts, least_probability)
+                for combiner, shifts in by_status
+            ]
+        )
+    return scorers

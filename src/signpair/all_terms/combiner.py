@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.special import logit
+from scipy.special import expit, logit
 
 from signpair.all_terms.voters.voter import Voter
 from signpair.arrays import Bools, Floats, check_array
@@ -66,7 +66,19 @@ class Combiner:
     def log_odds(self, voters: Sequence[Voter], scores: Floats) -> Floats:
         """Combine the result of `member_scores`."""
         weights = np.array([self.weights[name] for name in member_names(voters)])
-        return self._bent(weights @ scores + self.intercept)
+        # A matrix product's last bits would depend on which other terms are scored.
+        return self._bent((weights[:, None] * scores).sum(axis=0) + self.intercept)
+
+    def least_guesses(self, frequencies: Floats, log_odds: Floats) -> Floats:
+        """Return the guess that each term needs to reach these log-odds, if no voter has the term.
+
+        Every vote is then at most the guess.
+        """
+        gains = log_odds - self.offset
+        sums = gains / np.where(gains < 0, *self.slopes) - 1e-6  # a margin for rounding
+        lacking = sums - self.intercept - self.weights[FREQUENCY] * logit(frequencies)
+        guess_weight = sum(weight for name, weight in self.weights.items() if name != FREQUENCY)
+        return np.asarray(expit(logit(frequencies) + lacking / max(guess_weight, 1e-100)))
 
     def explain(
         self, voters: Sequence[Voter], frequencies: Floats, guesses: Floats, contributions: Floats
@@ -80,7 +92,7 @@ class Combiner:
         vote_weights = np.array([self.weights[voter.name] for voter in voters])
         head_weight = self.weights[HEAD] + vote_weights.sum()  # every vote starts from the guess
         of_head = head_weight * (logit(guesses) - logit(frequencies))
-        parts = np.column_stack([np.tensordot(vote_weights, contributions, 1), of_head])
+        parts = np.column_stack([np.einsum("v,vtp->tp", vote_weights, contributions), of_head])
         gains = np.vstack([vote_weights[:, None] * contributions.sum(axis=2), of_head])
         baselines = self.intercept + self.weights[FREQUENCY] * logit(frequencies)
         return *along_chord(self._bent, baselines, parts), gains

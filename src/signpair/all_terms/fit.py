@@ -20,6 +20,7 @@ from signpair.arrays import Bools, Floats, Ints
 from signpair.data.labels import Labels
 from signpair.data.vectors import Vectors
 from signpair.model.classifier import BySource
+from signpair.model.lookup import have_terms
 from signpair.model.regression import fit_shifts, linked_weights
 from signpair.sources.source import Source
 
@@ -103,23 +104,28 @@ class _Fitter:
             eligible = Eligible(aspect.labelled, group_ids, group_id)
             for row in rows[group_ids[queries[rows]] == group_id]:
                 protein = queries[row : row + 1]
-                (query,) = features(self.expansions, INTERCEPT_SCALE, self.vectors, protein)
+                query = features(self.expansions, INTERCEPT_SCALE, self.vectors, protein)
+                (guesses,) = head.guess(query, frequencies)
                 candidates = candidates_of(self.voters, self.similarities, row)
                 votes = Votes.collect(aspect, self.voters, candidates, eligible)
-                yield self._candidates(protein, frequencies, head.guess(query, frequencies), votes)
+                yield self._candidates(protein, frequencies, guesses, votes)
 
     def _candidates(
         self, protein: Ints, frequencies: Floats, guesses: Floats, votes: Votes
     ) -> _Candidates:
-        aspect, shares = votes.aspect, votes.shares(guesses)
+        is_considered = guesses > CANDIDATE
+        is_considered[votes.terms] = True  # any other term's shares are below its guess
+        terms = np.flatnonzero(is_considered)
+        shares = votes.shares(terms, guesses[terms])
         is_network = np.array([voter.is_network for voter in self.voters])
-        likely = (guesses > CANDIDATE) | (shares[~is_network] > CANDIDATE).any(axis=0)
-        terms = np.flatnonzero(likely | (shares[is_network] > CANDIDATE).any(axis=0))
+        likely = (guesses[terms] > CANDIDATE) | (shares[~is_network] > CANDIDATE).any(axis=0)
+        kept = likely | (shares[is_network] > CANDIDATE).any(axis=0)
+        aspect, terms = votes.aspect, terms[kept]
         return _Candidates(
             terms,
-            member_scores(frequencies[terms], guesses[terms], shares[:, terms]),
-            aspect.labels.block(protein, aspect.group.terms[terms])[0],
-            likely[terms],
+            member_scores(frequencies[terms], guesses[terms], shares[:, kept]),
+            have_terms(aspect.labels, protein, aspect.group.terms[terms])[:, 0],
+            likely[kept],
             votes.has_partner,
         )
 

@@ -12,6 +12,7 @@ from signpair.arrays import Floats, Ints, check_array, stripes
 from signpair.data.similarities import Similarities
 from signpair.data.vectors import Scaling, Vectors
 from signpair.errors import require
+from signpair.jit import compiled
 
 RANDOM_FEATURES = 500
 PENALTY = 1000.0
@@ -74,10 +75,10 @@ class Head:
     floor: float  # the share of a term's frequency, and of its absence, that a guess must leave
 
     def guess(self, features: Floats, frequencies: Floats) -> Floats:
-        """(n_terms,) probabilities for one protein."""
-        guesses, usual = frequencies.copy(), frequencies[self.terms]
-        bounds = self.floor * usual, 1 - self.floor * (1 - usual)
-        guesses[self.terms] = np.clip(self.weights @ features, *bounds)
+        """Return probabilities (n_proteins, n_terms), from features (n_proteins, n_features)."""
+        guesses, usual = np.tile(frequencies, (len(features), 1)), frequencies[self.terms]
+        lowest, highest = self.floor * usual, 1 - self.floor * (1 - usual)
+        _guess(self.terms, self.weights, features, lowest, highest, guesses)
         return guesses
 
     def check(self, n_terms: int, n_features: int) -> None:
@@ -85,6 +86,22 @@ class Head:
         check_array(self.weights, "f", len(self.terms), n_features)
         require(np.isin(self.terms, np.arange(n_terms)).all(), "a head has an unknown term")
         require(0 < self.floor <= 1, "a head's floor is out of range")
+
+
+@compiled
+def _guess(
+    terms: Ints, weights: Floats, features: Floats, lowest: Floats, highest: Floats, guesses: Floats
+) -> None:
+    """The weights are read once for all proteins.
+
+    Unlike in a BLAS's matrix product, no protein's last bits depend on the others.
+    """
+    for n in range(len(terms)):
+        for protein in range(len(features)):
+            total = np.float32(0)
+            for column in range(features.shape[1]):
+                total += weights[n, column] * features[protein, column]
+            guesses[protein, terms[n]] = min(max(total, lowest[n]), highest[n])
 
 
 class _Sums(NamedTuple):

@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from signpair.all_terms.aspect import Aspect
 from signpair.all_terms.voters.voter import Ballots, Eligible, Voter
-from signpair.arrays import Bools, Floats, Ints
+from signpair.arrays import Floats, Ints, distinct
 from signpair.model.classifier import BySource
+from signpair.model.lookup import have_terms, summed_weights
 from signpair.voting import vote_contributions, vote_share
 
 
@@ -28,6 +28,8 @@ class Votes:
     proteins: Ints  # (n_proteins,) ascending positions in the reference
     scores: Floats  # (n_proteins,) of their alignments; 0 for a protein that is no hit
     weights: Floats  # (n_voters, n_proteins)
+    terms: Ints  # (n_voted,) those that any of the proteins has, in no order
+    in_favour: Floats  # (n_voters, n_voted) the summed weights of the proteins that have each
 
     @classmethod
     def collect(
@@ -38,26 +40,28 @@ class Votes:
         eligible: Eligible,
     ) -> Self:
         by_voter = [v.ballots(c, eligible) for v, c in zip(voters, candidates, strict=True)]
-        proteins = np.unique(np.concatenate([ballots.proteins for ballots in by_voter]))
+        proteins = distinct(np.concatenate([ballots.proteins for ballots in by_voter]))
         scores, weights = np.zeros(len(proteins)), np.zeros((len(voters), len(proteins)))
         for row, ballots in enumerate(by_voter):
             columns = proteins.searchsorted(ballots.proteins)
             weights[row, columns] = ballots.weights
             if ballots.scores is not None:
                 scores[columns] = ballots.scores
-        return cls(aspect, voters, proteins, scores, weights)
+        terms, in_favour = summed_weights(aspect.labels, proteins, weights, aspect.position_of)
+        return cls(aspect, voters, proteins, scores, weights, terms, in_favour)
 
     @property
     def has_partner(self) -> bool:
         """True if the query has a network partner."""
         return bool(self.weights[[voter.is_network for voter in self.voters]].any())
 
-    def shares(self, guesses: Floats) -> Floats:
-        """Move the head's guesses (n_terms,) by each vote. Returns (n_voters, n_terms)."""
-        rows, terms = self.aspect.labels.cells(self.proteins, self.aspect.group.terms)
-        in_favour = np.array(
-            [np.bincount(terms, w[rows], len(guesses)) for w in self.weights], float
-        )
+    def shares(self, terms: Ints, guesses: Floats) -> Floats:
+        """Move the head's guesses for these terms by each vote. Returns (n_voters, n_terms).
+
+        The terms must ascend, and include all of `self.terms`.
+        """
+        in_favour = np.zeros((len(self.voters), len(terms)))
+        in_favour[:, terms.searchsorted(self.terms)] = self.in_favour
         totals = self.weights.sum(axis=1, keepdims=True)
         return vote_share(in_favour, totals, guesses, self._guess_weights, self._trusts)
 
@@ -66,15 +70,15 @@ class Votes:
 
         Returns (n_voters, n_terms, n_proteins).
         """
-        labels: Bools = self.aspect.labels.block(self.proteins, self.aspect.group.terms[terms]).T
+        labels = have_terms(self.aspect.labels, self.proteins, self.aspect.group.terms[terms])
         weights, guess_weights = self.weights[:, None], self._guess_weights[:, None]
         trusts = self._trusts[:, None]
         return vote_contributions(labels, weights, guesses[:, None], guess_weights, trusts)
 
-    @cached_property
+    @property
     def _guess_weights(self) -> Floats:
         return np.array([[voter.guess_weight] for voter in self.voters])
 
-    @cached_property
+    @property
     def _trusts(self) -> Floats:
         return np.array([[voter.trust] for voter in self.voters])

@@ -9,9 +9,10 @@ import numpy as np
 
 from signpair.arrays import Bools, Floats, Ints, check_array
 from signpair.chosen.fit import Fit
-from signpair.chosen.network_status import LINKED, status_of
+from signpair.chosen.network_status import status_of
 from signpair.errors import require
 from signpair.methods.predictor import prior_log_odds
+from signpair.model.classifier import LINKED
 from signpair.model.regression import (
     LEAST_SLOPE,
     SETTINGS,

@@ -11,8 +11,7 @@ import numpy as np
 
 from signpair.arrays import Bools, Floats, Ints
 from signpair.methods import METHODS, MethodKey
-
-NEW, UNLINKED, LINKED = range(3)
+from signpair.model.classifier import LINKED, NEW, UNLINKED
 
 
 def of_networks(members: Sequence[MethodKey]) -> Bools:

@@ -11,12 +11,21 @@ import numpy as np
 from signpair import archive
 from signpair.arrays import Bools, Floats, Ints
 from signpair.chosen.ensemble import Ensemble
-from signpair.chosen.network_status import LINKED, NEW, of_networks, status_of
-from signpair.data.labels import Labels
+from signpair.chosen.network_status import of_networks, status_of
+from signpair.data.labels import Group, Labels
 from signpair.errors import require, require_known
 from signpair.methods import FEATURE_MAPS, METHODS, NO_FEATURES, MethodKey
 from signpair.methods.predictor import Predictor, predictor_class
-from signpair.model.classifier import BySource, Classifier, Contributions, Link, Scorer, Scores
+from signpair.model.classifier import (
+    NEW,
+    BySource,
+    Classifier,
+    Contributions,
+    Link,
+    Query,
+    Scorer,
+    Scores,
+)
 from signpair.sources.source import Source
 
 
@@ -59,25 +68,22 @@ class PerTerm(Classifier):
     def head_sources(self) -> list[str]:
         return [member.key.source for member in self.members if METHODS[member.key.method].summed]
 
-    def scorer(self, labels: Labels, found: BySource, columns: Ints) -> Scorer:
+    def scorer(
+        self, labels: Labels, similarities: BySource, columns: Ints, least_probability: float = 0
+    ) -> Scorer:
         """Rows are scored one at a time, since a matrix product's last bits depend on the rest."""
-        takes = [
-            {name: each.against(columns[group.labelled]) for name, each in found.items()}
+        rows_by_group = [
+            {name: whole.against(columns[group.labelled]) for name, whole in similarities.items()}
             for group in labels.groups
         ]
 
-        def score(row: int, number: int, absent: Bools) -> Scores:
-            group = labels.groups[number]
-            one = {name: take(np.array([row])) for name, take in takes[number].items()}
-            own = [m.predictors[number].score(one[m.key.source]) for m in self.members]
-            scores = np.stack(own, axis=1)
-            ensemble = self.ensembles_by_status(number)[self._status(one, scores)]
-            log_odds = ensemble.log_odds(scores).ravel()
-            log_odds[absent[group.terms]] = -np.inf
-            explain = partial(self._explain, ensemble, number, one, group.labelled)
-            return Scores(group.terms, log_odds, np.arange(len(log_odds)), explain)
+        def score(query: Query, number: int) -> Scores:
+            row = {
+                name: take(np.array([query.row])) for name, take in rows_by_group[number].items()
+            }
+            return self._score(row, number, labels.groups[number], query.absent)
 
-        return score
+        return lambda block: ([score(query, n) for n in query.groups] for query in block)
 
     def check(self, labels: Labels, sources: Mapping[str, Source]) -> None:
         for member in self.members:
@@ -87,11 +93,11 @@ class PerTerm(Classifier):
             require(suited, "a member does not suit its source")
             for group, predictor in zip(labels.groups, member.predictors, strict=True):
                 predictor.check(len(group.terms), len(group.labelled))
-        for group, new, own in zip(
+        for group, for_new, for_own in zip(
             labels.groups, self.ensembles, self.network_ensembles, strict=True
         ):
-            require(len(own) == LINKED * self._networks.any(), "a network status has no ensemble")
-            for ensemble in (new, *own):
+            require(len(for_own) == (2 if self.networks else 0), "a network status has no ensemble")
+            for ensemble in (for_new, *for_own):
                 ensemble.check(len(group.terms), len(self.members))
 
     def ensembles_by_status(self, number: int) -> list[Ensemble]:
@@ -105,30 +111,46 @@ class PerTerm(Classifier):
     def _networks(self) -> Bools:
         return of_networks(self.keys)
 
-    def _status(self, one: BySource, scores: Floats) -> int:
-        is_own = any(one[name].query_self_scores[0] for name in self.networks)
-        return int(status_of(scores, self._networks)[0]) if is_own else NEW
+    def _score(self, row: BySource, number: int, group: Group, absent: Bools) -> Scores:
+        """`row` has one query's similarities to the group's labelled proteins."""
+        by_member = [m.predictors[number].score(row[m.key.source]) for m in self.members]
+        scores = np.stack(by_member, axis=1)
+        status = status_of(scores, self._networks)[0] if self.is_in_networks(row, 0) else NEW
+        ensemble = self.ensembles_by_status(number)[status]
+        log_odds = ensemble.log_odds(scores).ravel()
+        log_odds[absent[group.terms]] = -np.inf
+        explain = partial(self._explain, ensemble, number, row, group.labelled)
+        return Scores(group.terms, log_odds, np.arange(len(log_odds)), explain)
 
     def _explain(
-        self, ensemble: Ensemble, number: int, one: BySource, training: Ints, terms: Ints
+        self, ensemble: Ensemble, number: int, row: BySource, training: Ints, terms: Ints
     ) -> Contributions:
         needed = ensemble.needed(terms)
 
         def split(member: Member) -> tuple[Floats, Floats]:
-            """Constants, and parts (n_needed, n_training + 1) of which the head's is the last."""
-            constants, own = member.predictors[number].explain(one[member.key.source], 0, needed)
-            parts = np.zeros((len(needed), len(training) + 1))
-            parts[:, slice(-1, None) if METHODS[member.key.method].summed else slice(-1)] = own
-            return constants, parts
+            """Return constants, and parts (n_needed, n_training + 1) with the head's last."""
+            constants, parts = member.predictors[number].explain(row[member.key.source], 0, needed)
+            padded = np.zeros((len(needed), len(training) + 1))
+            if METHODS[member.key.method].summed:
+                padded[:, -1:] = parts
+            else:
+                padded[:, :-1] = parts
+            return constants, padded
 
         explained = [split(member) for member in self.members]
         baselines, parts = ensemble.explain(explained, terms)
-        gains = ensemble.gains(explained, terms)
-        links = [
-            Link.of(key.source, training[one[key.source].scores.indices], own, gains.sum(axis=0))
-            for key, own, is_network in zip(self.keys, gains, self._networks, strict=True)
-            if is_network and own.any()
-        ]
-        shown = min(one.values(), key=lambda found: not found.statistics).dense()[0]
+        links = (
+            self._links(row, training, ensemble.gains(explained, terms)) if self.networks else []
+        )
+        # The scores that are printed are those of the first source with E-values, if any has them.
+        printed = min(row.values(), key=lambda source: not source.statistics).dense()[0]
         head = parts[:, -1] if self.head_sources else None
-        return Contributions(baselines, parts[:, :-1], training, shown, head, links)
+        return Contributions(baselines, parts[:, :-1], training, printed, head, links)
+
+    def _links(self, row: BySource, training: Ints, gains: Floats) -> list[Link]:
+        """`gains` (n_members, n_terms) is what each member adds to the baseline."""
+        return [
+            Link.of(key.source, training[row[key.source].scores.indices], gain, gains.sum(axis=0))
+            for key, gain, is_network in zip(self.keys, gains, self._networks, strict=True)
+            if is_network and gain.any()
+        ]

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from signpair.arrays import Bools, Ints, check_array, stripes
+from signpair.arrays import Bools, Ints, check_array, distinct, stripes
 from signpair.data.ontology import Ontology
 from signpair.errors import require
 
@@ -49,28 +49,16 @@ class Labels:
         return np.ascontiguousarray(self.block(proteins, group.terms).T)
 
     def block(self, proteins: Ints, terms: Ints) -> Bools:
-        """(n_proteins, n_terms)"""
-        found = np.zeros((len(proteins), len(terms)), bool)
-        found[self.cells(proteins, terms)] = True
-        return found
-
-    def cells(self, proteins: Ints, terms: Ints) -> tuple[Ints, Ints]:
-        """The rows and columns of a block's true cells. No term may be repeated.
-
-        Each query asks several times, and scipy's indexing has five times the overhead.
-        """
-        starts, stops = self.positive.indptr[proteins], self.positive.indptr[proteins + 1]
-        rows = np.repeat(np.arange(len(proteins)), stops - starts)
-        places = np.arange(len(rows)) + (stops - np.cumsum(stops - starts))[rows]
-        column_of = np.full(len(self.terms), -1)
-        column_of[terms] = np.arange(len(terms))
-        columns = column_of[self.positive.indices[places]]
-        return rows[columns >= 0], columns[columns >= 0]
+        """Say whether each protein has each term, (n_proteins, n_terms)."""
+        return np.asarray(self.positive[proteins][:, terms].toarray())
 
     @cached_property
     def counts(self) -> Ints:
         """(n_terms,) how many proteins have each."""
-        return self.counts_among(np.ones(self.positive.shape[0], bool))
+        counts = np.zeros(len(self.terms), int)
+        for stripe in stripes(self.positive.nnz, 16):
+            counts += np.bincount(self.positive.indices[stripe], minlength=len(counts))
+        return counts
 
     def counts_among(self, proteins: Bools) -> Ints:
         rows = np.flatnonzero(proteins)
@@ -99,7 +87,7 @@ class Labels:
 
     def labelled(self) -> Ints:
         """The proteins that are labelled in any group."""
-        return np.unique(np.concatenate([group.labelled for group in self.groups]))
+        return distinct(np.concatenate([group.labelled for group in self.groups]))
 
     def without_unlabelled(self, kept: Ints | None = None) -> Self:
         """Renumbered for the proteins of `labelled()`, which are all that a model keeps.
@@ -123,7 +111,7 @@ class Labels:
             for positions in (group.terms, group.labelled):
                 check_array(positions, "i", max(len(positions), 1))
                 require((np.diff(positions) > 0).all(), "positions are out of order")
-        grouped = sorted(term for group in self.groups for term in group.terms)
+        grouped = sorted(term for group in self.groups for term in group.terms.tolist())
         require(grouped == [*range(len(self.terms))], "the groups do not match the categories")
         everyone = np.array_equal(self.labelled(), np.arange(n_proteins))
         require(everyone, "the labelled proteins do not match the ids")

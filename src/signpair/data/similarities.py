@@ -1,11 +1,11 @@
 """All that a method sees of proteins: their scores against the reference."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from scipy.sparse import issparse
+from scipy.sparse import issparse, vstack
 
 from signpair.arrays import Bools, Floats, Ints, stripes
 from signpair.data.proteins import Proteins
@@ -84,6 +84,14 @@ class Similarities:
         assert self.statistics
         blocks, test = self.in_stripes(rows, training), self.statistics.have_hits
         return np.concatenate([test(each.queries, each.reference, each.scores) for each in blocks])
+
+
+def stacked(parts: Sequence[Similarities], queries: Proteins) -> Similarities:
+    """Join one source's similarities for consecutive parts of these queries."""
+    blocks = [part.scores for part in parts]
+    scores = vstack(blocks, "csr") if issparse(blocks[0]) else np.vstack(blocks)
+    self_scores = np.concatenate([part.query_self_scores for part in parts])
+    return replace(parts[0], scores=scores, queries=queries, query_self_scores=self_scores)
 
 
 def _take(scores: Any, rows: Ints, columns: Ints) -> Any:

@@ -1,5 +1,6 @@
 """From similarity scores to E-values."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -38,6 +39,17 @@ class Statistics:
         """(n_pairs,) for a search of the whole reference, as BLAST reports it."""
         space = self.k * queries.lengths[pairs.rows] * len(reference.residues)
         return np.asarray(np.log(space) - self.lam * pairs.scores.astype(np.float64))
+
+    def for_query(
+        self, queries: Proteins, row: int, reference: Proteins
+    ) -> Callable[[Ints, Floats], Floats]:
+        """Return a function from columns and their scores to their ln E with one query."""
+
+        def log_evalues(columns: Ints, scores: Floats) -> Floats:
+            pairs = Pairs(np.full(len(columns), row), columns, scores)
+            return self.log_evalues(queries, reference, pairs)
+
+        return log_evalues
 
     def least_scores(self, queries: Proteins, reference: Proteins) -> Floats:
         """(n_queries,) from which a plain E-value is within CANDIDATE."""

@@ -1,159 +1,188 @@
 """From a search to results: score, select the rows that were asked for, and explain those."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 from scipy.special import expit
 
 from signpair.align.complexity import no_call_reason
-from signpair.arrays import Bools, Floats, Ints
+from signpair.arrays import Bools, Floats, Ints, distinct
 from signpair.data.notes import Note
-from signpair.data.similarities import Rows
 from signpair.errors import listed
-from signpair.model.classifier import BySource, Scorer, Scores
+from signpair.model.classifier import BySource, Query, Scores
 from signpair.model.evidence import Explainer, main_sources
-from signpair.model.homologues import Homologues
+from signpair.model.homologues import Homologues, homologues_of
+from signpair.model.lookup import have_terms
 from signpair.model.request import Request
-from signpair.model.results import Prediction, Reasons, Result
+from signpair.model.results import Hit, Prediction, Result
 from signpair.model.trained import TrainedModel
 
 SUPPORTERS = 5
 
 
-@dataclass(frozen=True, eq=False)
 class Annotator:
-    """For the queries of one search."""
+    """Annotates the queries of one search. Threads may share it."""
 
-    model: TrainedModel
-    request: Request
-    found: BySource
-    columns: Ints  # where `found` has the model's reference
-    own: bool = False  # whether the queries are the dataset's proteins, and so may find themselves
+    def __init__(
+        self,
+        model: TrainedModel,
+        request: Request,
+        similarities: BySource,
+        columns: Ints,
+        are_own: bool = False,
+    ) -> None:
+        """`columns` says where the search has the model's reference.
 
-    def result(self, row: int, groups: Iterable[int], absent: Bools) -> Result:
-        """`absent` (n_terms,) are those that the query's clade does not have."""
-        queries, spell = next(iter(self.found.values())).queries, self.request.spell
-        homologues = self._searched and Homologues(self._searched(np.array([row])), spell, self.own)
+        If the queries `are_own`, they are the dataset's proteins, and so may have found themselves.
+        """
+        self._model, self._request, self._are_own = model, request, are_own
+        self._queries = next(iter(similarities.values())).queries
+        self._precision = request.precision or model.precision
+        self._least_probability = self._least_printed()
+        least = max(self._least_probability, self._precision if request.calls_only else 0)
+        self._scorer = model.classifier.scorer(model.labels, similarities, columns, least)
+        # Homologues come from the first source that has E-values.
+        with_evalues = (source for source in similarities.values() if source.statistics)
+        self._searched = next((source.against(columns) for source in with_evalues), None)
+
+    def results(self, block: Sequence[Query]) -> list[Result]:
+        """Annotate a few queries. The classifier scores them together."""
+        by_query = zip(block, self._scorer(block), self._homologues(block), strict=True)
+        return [self._result(query, scores, homologues) for query, scores, homologues in by_query]
+
+    def _homologues(self, block: Sequence[Query]) -> Sequence[Homologues | None]:
+        if self._searched is None:
+            return [None] * len(block)
+        searched = self._searched(np.array([query.row for query in block]))
+        return list(homologues_of(searched, self._request.spell, self._are_own))
+
+    def _result(
+        self, query: Query, by_group: Sequence[Scores], homologues: Homologues | None
+    ) -> Result:
+        model, request, queries = self._model, self._request, self._queries
         has_hit = homologues.any() if homologues else None
-        note = no_call_reason(queries.sequence(row), bool(has_hit))
-        predictions = [
-            prediction
-            for number in groups
-            for prediction in self._predictions(
-                self._scorer(row, number, absent), number, homologues, barred=bool(note)
-            )
-        ]
-        name, description = spell(queries.ids[row]), queries.descriptions[row]
-        result = Result(name, description, predictions, (note,) if note else (), has_hit)
-        if homologues and has_hit and self.request.detail != "none":
-            return replace(result, best_hit=homologues.hit(homologues.best()[0]))
-        return result
+        no_call = no_call_reason(queries.sequence(query.row), bool(has_hit))
+        explainer = Explainer(model.reference, model.labels, homologues, request.spell)
+        details = _Details(model, request, homologues, explainer, self._precision)
 
-    def _predictions(
-        self, scores: Scores, number: int, homologues: Homologues | None, *, barred: bool
-    ) -> Iterator[Prediction]:
-        labels, probabilities = self.model.labels, expit(scores.log_odds)
-        calls = (probabilities >= self._precision) & (not barred)
-        kept = self._selected(scores, probabilities, calls)
-        group = labels.groups[number]
-        homologue = homologues.any(group.has(homologues.candidates)) if homologues else None
-        supports = self._supporters(scores.terms[kept], homologues)
-        reasons = self._reasons(scores, kept, homologues)
-        origins = scores.origins[kept]
-        vias = np.where(origins == kept, -1, scores.terms[origins])
-        columns = scores.terms[kept], probabilities[kept], scores.log_odds[kept], calls[kept], vias
-        unsupported = calls[kept] & np.array([not support for support in supports], bool)
-        notes = self._notes(scores, kept, unsupported)
-        rows = zip(*(column.tolist() for column in columns), supports, reasons, notes, strict=True)
-        for term, probability, log_odds, call, via, support, reason, note in rows:
-            yield Prediction(
-                labels.terms[term],
-                probability,
-                log_odds,
-                call,
-                labels.terms[via].key if via >= 0 else "",
-                homologue,
-                homologues.hit(support[0]) if homologues and support else None,
-                [self.request.spell(self.model.reference.ids[protein]) for protein in support],
-                reason,
-                note,
-            )
+        predictions = []
+        for number, scores in zip(query.groups, by_group, strict=True):
+            probabilities = expit(scores.log_odds)
+            calls = (probabilities >= self._precision) & (no_call is None)
+            entries = self._selected(scores, probabilities, calls)
+            if len(entries):
+                predictions += details.predictions(number, scores, entries, calls[entries])
+
+        best_hit = None
+        if homologues and has_hit and request.detail != "none":
+            best_hit = homologues.hit(homologues.best()[0])
+        name, description = request.spell(queries.ids[query.row]), queries.descriptions[query.row]
+        notes = (no_call,) if no_call else ()
+        return Result(name, description, predictions, notes, has_hit, best_hit)
 
     def _selected(self, scores: Scores, probabilities: Floats, calls: Bools) -> Ints:
+        """Return the entries of `scores` that get a row."""
         kept = (probabilities >= self._least_probability) & np.isfinite(scores.log_odds)
-        if self.request.calls_only:
+        if self._request.calls_only:
             kept &= calls
         entries = np.flatnonzero(kept)
-        if not self.request.most_specific:
+        if not self._request.most_specific:
             return entries
         # A call gives way only to a call below it, and never to a guess.
-        labels, terms = self.model.labels, scores.terms
+        labels, terms = self._model.labels, scores.terms
         above_call, above_any = labels.above(terms[kept & calls]), labels.above(terms[kept])
         implied = (above_call if calls[entry] else above_any for entry in entries)
         ids = (labels.terms[term].id for term in terms[entries])
         return entries[[term not in above for term, above in zip(ids, implied, strict=True)]]
 
-    def _supporters(self, terms: Ints, homologues: Homologues | None) -> list[list[int]]:
-        """For each term, the best significant hits that have it."""
-        if not homologues or self.request.detail == "none":
-            return [[]] * len(terms)
-        having = self.model.labels.block(homologues.candidates, terms).T
-        count = SUPPORTERS if self.request.detail == "supporters" else 1
-        patterns = {has.tobytes(): has for has in having}  # a term's ancestors often repeat its own
-        best = {key: homologues.best(has, count) for key, has in patterns.items()}
-        return [best[has.tobytes()] for has in having]
+    def _least_printed(self) -> float:
+        if self._request.min_probability is not None:
+            return self._request.min_probability
+        if self._model.classifier.has_all_terms:
+            return min(self._request.usual_probability, self._precision)
+        return 0
 
-    def _notes(self, scores: Scores, kept: Ints, unsupported: Bools) -> list[tuple[Note, ...]]:
-        """Say what each call without a significant hit rests on."""
-        notes: list[tuple[Note, ...]] = [()] * len(kept)
-        if self._has_notes and unsupported.any() and self.request.detail != "none":
-            contributions = scores.explain(scores.origins[kept[unsupported]])
-            earned = expit(contributions.baselines) < self._precision  # or any protein would get it
-            sources = main_sources(contributions, self.model.classifier.head_sources)
-            for row, names, is_earned in zip(
-                np.flatnonzero(unsupported), sources, earned, strict=True
-            ):
-                if names and is_earned:
-                    notes[row] = (Note("no_hit", listed(names)),)
-        return notes
 
-    def _reasons(
-        self, scores: Scores, kept: Ints, homologues: Homologues | None
-    ) -> Iterable[Reasons]:
-        if self.request.detail in ("none", "hits", "supporters") or not len(kept):
-            return [Reasons()] * len(kept)
-        origins, places = np.unique(scores.origins[kept], return_inverse=True)
-        explainer = Explainer(
-            self.model.reference, self.model.labels, homologues, self.request.spell
+@dataclass(frozen=True, eq=False)
+class _Details:
+    """Fills in one query's rows, with as much of their reasons as the request asks for."""
+
+    model: TrainedModel
+    request: Request
+    homologues: Homologues | None  # None where no source has E-values
+    explainer: Explainer
+    precision: float
+
+    def predictions(
+        self, number: int, scores: Scores, entries: Ints, calls: Bools
+    ) -> list[Prediction]:
+        """Make the rows for some entries of the scores of one group."""
+        terms, homologues = self.model.labels.terms, self.homologues
+        group = self.model.labels.groups[number]
+        homologue = homologues.any(group.has(homologues.candidates)) if homologues else None
+        log_odds = scores.log_odds[entries]
+        columns = (
+            scores.terms[entries].tolist(),
+            expit(log_odds).tolist(),
+            log_odds.tolist(),
+            calls.tolist(),
+            scores.terms[scores.origins[entries]].tolist(),
         )
-        aligned = self.request.detail == "alignments"
-        own = [*explainer.reasons(scores.explain(origins), scores.terms[origins], aligned=aligned)]
-        return [own[place] for place in places]
+        predictions = [
+            Prediction(
+                terms[term],
+                probability,
+                term_log_odds,
+                call,
+                "" if origin == term else terms[origin].key,
+                homologue,
+            )
+            for term, probability, term_log_odds, call, origin in zip(*columns, strict=True)
+        ]
+        if self.request.detail != "none":
+            self._add_hits(predictions, scores.terms[entries])
+            self._add_reasons(predictions, scores, entries)
+        return predictions
 
-    @property
-    def _precision(self) -> float:
-        return self.request.precision or self.model.precision
+    def _add_hits(self, predictions: list[Prediction], terms: Ints) -> None:
+        """Give each row the best significant hits that have its term."""
+        if not (homologues := self.homologues):
+            return
+        ids, spell = self.model.reference.ids, self.request.spell
+        count = SUPPORTERS if self.request.detail == "supporters" else 1
+        known: dict[bytes, tuple[Hit | None, list[str]]] = {}  # an ancestor often has the same hits
+        having = have_terms(self.model.labels, homologues.candidates, terms)
+        for prediction, have_term in zip(predictions, having, strict=True):
+            if (key := have_term.tobytes()) not in known:
+                best = homologues.best(have_term, count)
+                hit = homologues.hit(best[0]) if best else None
+                known[key] = hit, [spell(ids[protein]) for protein in best]
+            prediction.best_hit, prediction.supporters = known[key]
 
-    @property
-    def _least_probability(self) -> float:
-        if self.request.min_probability is not None:
-            return self.request.min_probability
-        usual = min(self.request.usual_probability, self._precision)
-        return usual if self.model.classifier.has_all_terms else 0
+    def _add_reasons(self, predictions: list[Prediction], scores: Scores, entries: Ints) -> None:
+        """Give the rows their contributions if those are printed, and notes to calls without a hit.
 
-    @cached_property
-    def _has_notes(self) -> bool:
-        """Without a head or a network there is nothing to name, and explaining is costly."""
-        return bool(self.model.classifier.head_sources or self.model.classifier.networks)
-
-    @cached_property
-    def _scorer(self) -> Scorer:
-        return self.model.classifier.scorer(self.model.labels, self.found, self.columns)
-
-    @cached_property
-    def _searched(self) -> Rows | None:
-        """The first source that has E-values."""
-        able = (found for found in self.found.values() if found.statistics)
-        return next((found.against(self.columns) for found in able), None)
+        A row shows the reasons of the term from which the hierarchy took its probability.
+        """
+        classifier, detail = self.model.classifier, self.request.detail
+        are_printed = detail in ("contributions", "alignments")
+        may_get_notes = bool(classifier.head_sources or classifier.networks)  # the sources to name
+        need_notes = [may_get_notes and row.call and not row.best_hit for row in predictions]
+        origins = scores.origins[entries]
+        explained = distinct(origins if are_printed else origins[need_notes])
+        if not len(explained):
+            return
+        contributions = scores.explain(explained)
+        places = explained.searchsorted(origins).tolist()
+        if are_printed:
+            terms, aligned = scores.terms[explained], detail == "alignments"
+            reasons = self.explainer.reasons(contributions, terms, aligned=aligned)
+            for prediction, place in zip(predictions, places, strict=True):
+                prediction.reasons = reasons[place]
+        for prediction, place in compress(zip(predictions, places, strict=True), need_notes):
+            sources = main_sources(contributions, place, classifier.head_sources)
+            # A baseline above the precision would give the call to any protein.
+            if sources and expit(contributions.baselines[place]) < self.precision:
+                prediction.notes = (Note("no_hit", listed(sources)),)

@@ -1,7 +1,8 @@
 """The part of a model that turns a search into log-odds, and splits those into their reasons."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
@@ -13,25 +14,38 @@ from signpair.sources.source import Source
 
 BySource = Mapping[str, Similarities]  # the same queries' similarities, by the source's name
 
+# A query's network status: it is new to the networks, or it is one of the dataset's own proteins,
+# without or with a labelled partner.
+NEW, UNLINKED, LINKED = range(3)
+
+BLOCK = 16  # queries that are best scored together
+
+
+class Query(NamedTuple):
+    """One protein of a search, and what it is to be scored for."""
+
+    row: int  # in each source's similarities
+    groups: Sequence[int]  # the numbers of the groups of terms
+    absent: Bools  # (n_terms,) the terms that its clade lacks, which get log-odds of minus infinity
+
 
 class Link(NamedTuple):
     """What a network's partners or a language model's neighbours have to do with some terms."""
 
     source: str
     proteins: Ints  # positions in the reference
-    shares: (
-        Floats  # (n_terms,) of what the members add to the baseline; 0 where that is not above 0
-    )
+    shares: Floats  # (n_terms,) of all that is added to the baseline, or 0 if nothing is
 
     @classmethod
-    def of(cls, source: str, proteins: Ints, own: Floats, gains: Floats) -> "Link":
-        return cls(source, proteins, np.divide(own, gains, out=np.zeros(len(own)), where=gains > 0))
+    def of(cls, source: str, proteins: Ints, gains: Floats, total_gains: Floats) -> "Link":
+        shares = np.divide(gains, total_gains, out=np.zeros(len(gains)), where=total_gains > 0)
+        return cls(source, proteins, shares)
 
 
 class Contributions(NamedTuple):
     """A term's baseline, parts and head add up to its log-odds."""
 
-    baselines: Floats  # (n_terms,) the same for every query, or with networks for each case
+    baselines: Floats  # (n_terms,) the same for all queries of one network status
     parts: Floats  # (n_terms, n_proteins)
     proteins: Ints  # (n_proteins,) ascending positions in the reference
     scores: Floats  # (n_proteins,) against the query
@@ -40,7 +54,7 @@ class Contributions(NamedTuple):
 
 
 class Scores(NamedTuple):
-    """Of one query, for terms of one group. Each array is (n_terms,)."""
+    """One query's log-odds for terms of one group. Each array is (n_terms,)."""
 
     terms: Ints  # ascending positions in `Labels.terms`
     log_odds: Floats
@@ -48,13 +62,13 @@ class Scores(NamedTuple):
     explain: Callable[[Ints], Contributions]  # for some entries; costly, so only for printed ones
 
 
-# From a query's row, a group's number, and the terms (of all groups) that its clade does not have.
-# Those get log-odds of minus infinity.
-Scorer = Callable[[int, int, Bools], Scores]
+# It takes up to a BLOCK of queries, and gives each one's Scores for each of its groups. No score
+# depends on another query, and threads may share a scorer.
+Scorer = Callable[[Sequence[Query]], Iterator[list[Scores]]]
 
 
 class Classifier(ABC):
-    """A frozen dataclass, whose fields are what the model file keeps."""
+    """A classifier is a frozen dataclass, whose fields are what the model file keeps."""
 
     kind: ClassVar[str]  # its name in the model file
     has_all_terms: ClassVar[bool]  # and so too many to print them all
@@ -72,12 +86,28 @@ class Classifier(ABC):
     @property
     @abstractmethod
     def head_sources(self) -> list[str]:
-        """Those that make up `Contributions.head`."""
+        """The names of the sources that make up `Contributions.head`."""
 
     @abstractmethod
-    def scorer(self, labels: Labels, found: BySource, columns: Ints) -> Scorer:
-        """`columns` says where `found` has the model's reference."""
+    def scorer(
+        self, labels: Labels, similarities: BySource, columns: Ints, least_probability: float = 0
+    ) -> Scorer:
+        """Prepare to score the queries of one search.
+
+        `columns` says where the search has the model's reference. The scorer may leave out terms
+        that are less probable than `least_probability`.
+        """
 
     @abstractmethod
     def check(self, labels: Labels, sources: Mapping[str, Source]) -> None:
         """Raise a MismatchError unless the fields, as read from a file, fit these."""
+
+    def is_in_networks(self, similarities: BySource, row: int) -> bool:
+        """A network gives a self-score only to the dataset's own proteins."""
+        return any(similarities[name].query_self_scores[row] for name in self.networks)
+
+
+def in_blocks(queries: Iterable[Query]) -> Iterator[list[Query]]:
+    remaining = iter(queries)
+    while block := list(islice(remaining, BLOCK)):
+        yield block

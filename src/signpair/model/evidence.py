@@ -3,17 +3,17 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from signpair.arrays import Floats, Ints
+from signpair.arrays import Floats, Ints, distinct
 from signpair.data.headers import readable_name
 from signpair.data.labels import Labels
 from signpair.data.proteins import Proteins
+from signpair.jit import compiled
 from signpair.model.classifier import Contributions, Link
 from signpair.model.homologues import Homologues
+from signpair.model.lookup import have_terms
 from signpair.model.results import Evidence, Neighbour, Reasons
 
 LISTED = 5
@@ -23,82 +23,96 @@ LEANS, NAMED = 1 / 3, 0.1  # shares of a call's gain: from all links together, a
 
 @dataclass(frozen=True)
 class Explainer:
-    """For one query."""
+    """Names the proteins behind the log-odds of one query."""
 
     reference: Proteins
     labels: Labels
     homologues: Homologues | None  # None where no source has E-values
     spell: Callable[[str], str]
 
-    def reasons(self, found: Contributions, terms: Ints, *, aligned: bool) -> Iterator[Reasons]:
-        """For each term, the proteins that contribute most: any, or only hits and links."""
+    def reasons(self, contributions: Contributions, terms: Ints, *, aligned: bool) -> list[Reasons]:
+        """List the proteins that contribute most to each term.
+
+        With `aligned`, only significant hits and linked proteins are listed, with their alignments.
+        """
         aligned = aligned and self.homologues is not None
-        listed = self._hits(found) if aligned else _largest(found.parts, LISTED)
-        used, places = np.unique(listed, return_inverse=True)
-        places, proteins = places.reshape(listed.shape), found.proteins[used]
-        neighbours = list(self._neighbours(proteins, found.scores[used], found.links, aligned))
-        positive = np.take_along_axis(self.labels.block(proteins, terms).T, places, axis=1)
-        parts = np.take_along_axis(found.parts, listed, axis=1)
-        others = found.parts.sum(axis=1) - parts.sum(axis=1)
-        heads = np.full(len(terms), None) if found.head is None else found.head
-        arrays: list[NDArray[Any]] = [heads, found.baselines, others, places, positive, parts]
-        for head, baseline, rest, *entries in zip(*(each.tolist() for each in arrays), strict=True):
-            evidence = [
-                Evidence(neighbours[place], has, part)
-                for place, has, part in zip(*entries, strict=True)
+        columns = self._hits(contributions) if aligned else _largest(contributions.parts, LISTED)
+        used = distinct(columns.ravel())
+        proteins, scores = contributions.proteins[used], contributions.scores[used]
+        neighbours = list(self._neighbours(proteins, scores, contributions.links, aligned))
+
+        rows, places = np.arange(len(terms))[:, None], used.searchsorted(columns)
+        labels = have_terms(self.labels, proteins, terms)[rows, places]
+        parts = contributions.parts[rows, columns]
+        evidence = (
+            [
+                Evidence(neighbours[place], label, part)
+                for place, label, part in zip(*row, strict=True)
                 if part or aligned
             ]
-            yield Reasons(baseline, evidence, rest + (head or 0), head)
+            for row in zip(places.tolist(), labels.tolist(), parts.tolist(), strict=True)
+        )
+        others = contributions.parts.sum(axis=1) - parts.sum(axis=1)
+        heads: list[float | None] = [None] * len(terms)
+        if contributions.head is not None:
+            others, heads = others + contributions.head, contributions.head.tolist()
+        return list(
+            map(Reasons, contributions.baselines.tolist(), evidence, others.tolist(), heads)
+        )
 
     @cached_property
     def _significant(self) -> list[int]:
         assert self.homologues
         return self.homologues.best(count=len(self.homologues.candidates))
 
-    def _hits(self, found: Contributions) -> Ints:
-        known = np.concatenate([self._significant, *(link.proteins for link in found.links)])
-        columns = np.flatnonzero(np.isin(found.proteins, known))
-        return columns[_largest(found.parts[:, columns], ALIGNED)]
+    def _hits(self, contributions: Contributions) -> Ints:
+        linked = (link.proteins for link in contributions.links)
+        known = np.concatenate([self._significant, *linked])
+        columns = np.flatnonzero(np.isin(contributions.proteins, known))
+        return columns[_largest(contributions.parts[:, columns], ALIGNED)]
 
     def _neighbours(
         self, proteins: Ints, scores: Floats, links: Sequence[Link], aligned: bool
     ) -> Iterator[Neighbour]:
         homologues = self.homologues
-        evalues = homologues.evalues(proteins, scores).tolist() if homologues else None
-        for n, protein in enumerate(proteins.tolist()):
-            link = " and ".join(each.source for each in links if protein in each.proteins)
-            unsearched = link and not scores[n]
+        evalues = homologues.evalues(proteins, scores) if homologues else [None] * len(proteins)
+        for protein, score, evalue in zip(proteins.tolist(), scores.tolist(), evalues, strict=True):
+            linked_by = " and ".join([link.source for link in links if protein in link.proteins])
+            is_aligned = aligned and protein in self._significant
             yield Neighbour(
                 self.spell(self.reference.ids[protein]),
                 readable_name(self.reference.descriptions[protein]),
-                float(scores[n]),
-                evalues[n] if evalues and not unsearched else None,
-                homologues.hit(protein)
-                if homologues and aligned and protein in self._significant
-                else None,
-                link,
+                float(score),
+                None if linked_by and not score else evalue,  # the search did not find it
+                homologues.hit(protein) if homologues and is_aligned else None,
+                linked_by,
             )
 
 
-def main_sources(found: Contributions, head_sources: list[str]) -> Iterator[list[str]]:
-    """For each term, the sources that it leans on, if those are not its hits.
+def main_sources(contributions: Contributions, term: int, head_sources: list[str]) -> list[str]:
+    """Name the sources that a term leans on, if those are not its hits.
 
     The head is one if no protein adds as much.
     """
-    for term, parts in enumerate(found.parts):
-        shares = {link.source: link.shares[term] for link in found.links}
-        leans = sum(shares.values()) > LEANS
-        names = [name for name, share in shares.items() if leans and share > NAMED]
-        if found.head is not None and found.head[term] > parts.max(initial=0):
-            names += head_sources
-        yield list(dict.fromkeys(names))
+    shares = {link.source: link.shares[term] for link in contributions.links}
+    leans = sum(shares.values()) > LEANS
+    names = [name for name, share in shares.items() if leans and share > NAMED]
+    head = contributions.head
+    if head is not None and head[term] > contributions.parts[term].max(initial=0):
+        names += head_sources
+    return list(dict.fromkeys(names))
 
 
 def _largest(parts: Floats, count: int) -> Ints:
-    """(n_terms, count) columns, in order of size. Ties go to the first, on any processor."""
-    sizes = np.abs(parts)
-    columns = np.empty((len(sizes), min(count, sizes.shape[1])), dtype=np.intp)
-    for rank in range(columns.shape[1]):
-        columns[:, rank] = sizes.argmax(axis=1)
-        sizes[np.arange(len(sizes)), columns[:, rank]] = -1
+    """Return each term's largest columns in order, (n_terms, count). Ties go to the first."""
+    return _highest(np.abs(parts, dtype=np.float64, order="C"), min(count, parts.shape[1]))
+
+
+@compiled
+def _highest(sizes: Floats, count: int) -> Ints:
+    columns = np.empty((len(sizes), count), np.intp)
+    for row in range(len(sizes)):
+        for rank in range(count):
+            columns[row, rank] = np.argmax(sizes[row])
+            sizes[row, columns[row, rank]] = -1
     return columns

@@ -9,7 +9,7 @@ import pandas as pd
 
 from signpair.inputs.in_memory import queries_file
 from signpair.inputs.log import InputLog
-from signpair.inputs.sequences.fasta import stream_fasta
+from signpair.inputs.sequences.fasta import count_records, stream_fasta
 from signpair.model.predict import log_warnings, predict
 from signpair.model.request import Request
 from signpair.model.results import COLUMNS
@@ -31,7 +31,9 @@ def predict_frame(
     with TemporaryDirectory() as scratch:
         file = queries_file(queries, Path(scratch, "queries"))
         records = stream_fasta(file, log, translate=translate, genetic_code=genetic_code)
-        results = log_warnings(predict(model, records, threads, request), log)
+        results = log_warnings(
+            predict(model, records, threads, request, total=count_records(file)), log
+        )
         rows = [row for result in results for row in result.rows()]
     for concern in log.concerns():
         warnings.warn(concern, stacklevel=3)

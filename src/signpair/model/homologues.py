@@ -1,7 +1,7 @@
 """One query's significant hits in the model's reference."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
@@ -19,81 +19,93 @@ SIGNIFICANT = math.log(SIGNIFICANT_EVALUE)
 STRETCH, SLACK = 1.1, 6.0
 
 
+def homologues_of(
+    searched: Similarities, spell: Callable[[str], str], are_own: bool
+) -> Iterator["Homologues"]:
+    """Yield the homologues of each query. `spell` gives an id as it is to be printed.
+
+    If the queries are the dataset's own proteins, none is a homologue of itself.
+    """
+    assert searched.statistics
+    queries, reference = searched.queries, searched.reference
+    pairs = searched.statistics.candidates(queries, reference, searched.scores)
+    if are_own:
+        cells = zip(pairs.rows.tolist(), pairs.columns.tolist(), strict=True)
+        pairs = pairs.take(np.flatnonzero([queries.ids[r] != reference.ids[c] for r, c in cells]))
+    starts = pairs.rows.searchsorted(np.arange(len(queries) + 1))
+    for row in range(len(queries)):
+        yield Homologues(searched, row, pairs.take(np.arange(*starts[row : row + 2])), spell)
+
+
 class Homologues:
     """Proteins are positions in the reference.
 
-    Correcting an E-value takes an alignment, and a query can have hundreds of homologues. So each
+    Correcting an E-value takes an alignment, and a query can have hundreds of homologues. So a
     pair is worked on only once its value is needed.
     """
 
-    def __init__(self, found: Similarities, spell: Callable[[str], str], own: bool) -> None:
-        """`found` has one row, and statistics. `spell` gives an id as it is to be printed.
-
-        One of the dataset's `own` proteins is no homologue of itself.
-        """
-        assert found.statistics
-        self._found, self._statistics, self._spell = found, found.statistics, spell
-        sides = found.queries, found.reference
-        pairs = self._statistics.candidates(*sides, found.scores)
-        if own:
-            ids, (name,) = found.reference.ids, found.queries.ids
-            pairs = pairs.take(np.flatnonzero([ids[column] != name for column in pairs.columns]))
-        self.candidates: Ints = pairs.columns  # all that may be significant, by descending score
-        self._scores = pairs.scores
-        self._plain: list[float] = Statistics.log_evalues(self._statistics, *sides, pairs).tolist()
+    def __init__(
+        self, searched: Similarities, row: int, candidates: Pairs, spell: Callable[[str], str]
+    ) -> None:
+        statistics, queries, reference = searched.statistics, searched.queries, searched.reference
+        assert statistics
+        self.candidates: Ints = candidates.columns  # all that may be significant, best score first
+        self._query, self._reference, self._spell = queries.sequence(row), reference, spell
+        self._log_evalues_of = statistics.for_query(queries, row, reference)
+        # Another program's hits are aligned here, with the default costs.
+        self._scoring = statistics.scoring if isinstance(statistics, Corrected) else Scoring()
+        plain = Statistics.log_evalues(statistics, queries, reference, candidates)
+        self._lowest_logs: list[float] = (STRETCH * plain - SLACK).tolist()
+        self._proteins: list[int] = candidates.columns.tolist()
+        self._scores = candidates.scores
         self._logs: dict[int, float] = {}
         self._hits: dict[int, Hit] = {}
 
-    def any(self, among: Bools | bool = True) -> bool:
-        """`among` is (n_candidates,)."""
+    def any(self, among: Bools | None = None) -> bool:
+        """True if any candidate is significant. `among` (n_candidates,) narrows the choice."""
         return any(self._log_evalue(place) <= SIGNIFICANT for place in self._places(among))
 
-    def best(self, among: Bools | bool = True, count: int = 1) -> list[int]:
-        """The significant hits with the lowest E-values."""
-        found: list[tuple[float, int]] = []
+    def best(self, among: Bools | None = None, count: int = 1) -> list[int]:
+        """Return the significant hits with the lowest E-values."""
+        best: list[tuple[float, int]] = []
         for place in self._places(among):
-            if len(found) == count and STRETCH * self._plain[place] - SLACK > found[-1][0]:
+            if len(best) == count and self._lowest_logs[place] > best[-1][0]:
                 break
-            if (log := self._log_evalue(place)) <= SIGNIFICANT:
-                found = sorted([*found, (log, int(self.candidates[place]))])[:count]
-        return [protein for _, protein in found]
+            log = self._log_evalue(place)
+            if log <= SIGNIFICANT and (len(best) < count or log <= best[-1][0]):
+                best = sorted([*best, (log, self._proteins[place])])[:count]
+        return [protein for _, protein in best]
 
-    def evalues(self, proteins: Ints, scores: Floats) -> Floats:
-        """Of any proteins, significant or not, which have these scores against the query."""
-        new = np.array([protein not in self._logs for protein in proteins.tolist()], dtype=bool)
-        self._correct(proteins[new], scores[new])
-        return np.asarray(np.exp([self._logs[protein] for protein in proteins.tolist()]))
+    def evalues(self, proteins: Ints, scores: Floats) -> list[float]:
+        """Return the E-values of any proteins, significant or not, from their scores."""
+        is_new = [protein not in self._logs for protein in proteins.tolist()]
+        if any(is_new):
+            self._correct(proteins[is_new], scores[is_new])
+        return [math.exp(self._logs[protein]) for protein in proteins.tolist()]
 
     def hit(self, protein: int) -> Hit:
-        """Of a protein that `best` gave."""
+        """Align a hit that `best` gave, and return its identity and coverage."""
         if protein not in self._hits:
-            query, reference = self._found.queries.sequence(0), self._found.reference
-            found = align_pair(query, reference.sequence(protein), self._scoring)
+            alignment = align_pair(self._query, self._reference.sequence(protein), self._scoring)
             self._hits[protein] = Hit(
-                self._spell(reference.ids[protein]),
-                readable_name(reference.descriptions[protein]),
+                self._spell(self._reference.ids[protein]),
+                readable_name(self._reference.descriptions[protein]),
                 math.exp(self._logs[protein]),
-                found.identity,
-                found.coverage,
-                (found.query_start, found.query_end),
-                (found.target_start, found.target_end),
+                alignment.identity,
+                alignment.coverage,
+                (alignment.query_start, alignment.query_end),
+                (alignment.target_start, alignment.target_end),
             )
         return self._hits[protein]
 
-    def _places(self, among: Bools | bool) -> list[int]:
-        return list(np.flatnonzero(np.ones(len(self.candidates), bool) & among).tolist())
+    def _places(self, among: Bools | None) -> Iterable[int]:
+        return range(len(self._proteins)) if among is None else among.nonzero()[0].tolist()
 
     def _log_evalue(self, place: int) -> float:
-        if (protein := int(self.candidates[place])) not in self._logs:
+        if (protein := self._proteins[place]) not in self._logs:
             self._correct(self.candidates[place : place + 1], self._scores[place : place + 1])
         return self._logs[protein]
 
     def _correct(self, proteins: Ints, scores: Floats) -> None:
-        pairs = Pairs(np.zeros(len(proteins), np.intp), proteins.astype(np.intp), scores)
-        logs = self._statistics.log_evalues(self._found.queries, self._found.reference, pairs)
+        logs = self._log_evalues_of(proteins, scores)
         self._logs.update(zip(proteins.tolist(), logs.tolist(), strict=True))
-
-    @property
-    def _scoring(self) -> Scoring:
-        """Another program's hits are aligned here, with the default costs."""
-        return self._statistics.scoring if isinstance(self._statistics, Corrected) else Scoring()

@@ -1,8 +1,7 @@
-"""From records to results, a batch at a time."""
+"""From records to results: search a batch, and then annotate it a block at a time."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, partial
 from itertools import chain
 
 import numpy as np
@@ -13,13 +12,16 @@ from signpair.data.proteins import Proteins
 from signpair.inputs.log import InputLog
 from signpair.inputs.sequences.records import Record, batches
 from signpair.model.annotate import Annotator
-from signpair.model.classifier import BySource
+from signpair.model.classifier import BySource, Query, in_blocks
 from signpair.model.request import Request
 from signpair.model.results import Prediction, Result
 from signpair.model.trained import TrainedModel
+from signpair.progress import Progress, progress
 from signpair.threads import map_in_order
 
 LARGE_BATCH = 1e6  # residues; from here one batch at a time gets all the threads
+SECONDS_PER_RESIDUE = 6e-5  # to annotate: as cautious a figure as the sources' costs
+
 QUERIES = "the queries"
 FEW_HITS = 0.2  # a share of a proteome, below which the reference is too far away to say much
 ENOUGH_TO_JUDGE = 20
@@ -32,78 +34,144 @@ def predict(
     request: Request,
     *,
     own: bool = False,
+    total: int | None = None,
 ) -> Iterator[Result]:
-    """In the records' order, and in constant memory. No result depends on another query.
+    """Annotate the records in their order, in constant memory. No result depends on another query.
 
-    The dataset's `own` proteins are annotated only where they are not labelled.
+    The dataset's `own` proteins are annotated only where they are not labelled. The `total` number
+    of records, if it is known, lets a long run say how long the rest will take.
     """
     for source in model.sources.values():
         source.prepare()
-    run = _Run(model, request, model.absent_terms(request.taxon), own)
+    model.absent_terms(request.taxon)  # refuses an unknown taxon before anything is written
     size = max(source.batch for source in model.sources.values())
-    each = batches(records, size)
     if size > LARGE_BATCH:
-        return chain.from_iterable(run.batch(batch, threads) for batch in each)
-    return chain.from_iterable(map_in_order(lambda b: list(run.batch(b, 1)), each, threads))
+        return _batch_by_batch(model, batches(records, size), threads, request, own, total)
+
+    def annotate(batch: Sequence[Record]) -> list[Result]:
+        similarities = _search(model, scorable(batch), threads=1, report=lambda _: None)
+        return list(annotate_searched(model, batch, similarities, request, own=own))
+
+    results = chain.from_iterable(map_in_order(annotate, batches(records, size), threads))
+    return progress(results, "Annotating", "proteins", total)
 
 
-def predict_unlabelled(model: TrainedModel, found: BySource) -> Iterator[Result]:
-    """The same as for a dataset's `own` proteins, where `found` is its search of itself."""
-    ids, groups_of = next(iter(found.values())).queries.ids, _unlabelled_groups(model)
+def scorable(records: Sequence[Record]) -> Proteins:
+    """Return the proteins of the records that can be scored."""
+    kept = [record for record in records if not record.problem]
+    return Proteins.of(
+        [record.sequence for record in kept],
+        [record.id for record in kept],
+        [record.description for record in kept],
+    )
+
+
+def annotate_searched(
+    model: TrainedModel,
+    records: Sequence[Record],
+    similarities: BySource,
+    request: Request,
+    *,
+    own: bool = False,
+    threads: int = 1,
+) -> Iterator[Result]:
+    """Give a result for each record. `similarities` has a row for each that is `scorable`."""
+    groups_of = _unlabelled_groups(model) if own else lambda _: range(len(model.labels.groups))
+    absent_terms = cache(partial(_absent_terms, model, request))
+    queries = [
+        Query(row, groups_of(record.id), absent_terms(record.taxon))
+        for row, record in enumerate(record for record in records if not record.problem)
+    ]
+    scored: Iterator[Result] = iter([])
+    if queries:
+        annotator = Annotator(model, request, similarities, np.arange(len(model.reference)), own)
+        scored = _annotate(annotator, queries, threads)
+    for record in records:
+        yield _unscored(model, record, request) if record.problem else next(scored)
+
+
+def predict_unlabelled(model: TrainedModel, similarities: BySource) -> Iterator[Result]:
+    """Annotate a dataset's proteins where they are not labelled, from its search of itself."""
+    ids, groups_of = next(iter(similarities.values())).queries.ids, _unlabelled_groups(model)
     position = {name: row for row, name in enumerate(ids)}
     columns = np.array([position[name] for name in model.reference.ids])
-    annotator = Annotator(model, Request(), found, columns, own=True)
+    annotator = Annotator(model, Request(), similarities, columns, are_own=True)
     absent = model.absent_terms(None)
-    for row, name in enumerate(ids):
-        if groups := groups_of(name):
-            yield annotator.result(row, groups, absent)
+    queries = [
+        Query(row, groups, absent) for row, groups in enumerate(map(groups_of, ids)) if groups
+    ]
+    return progress(_annotate(annotator, queries, 1), "Annotating", "proteins", len(queries))
 
 
-@dataclass(frozen=True, eq=False)
-class _Run:
-    model: TrainedModel
-    request: Request
-    absent: Bools  # for the taxon of the request
-    own: bool
+def _batch_by_batch(
+    model: TrainedModel,
+    large_batches: Iterable[Sequence[Record]],
+    threads: int,
+    request: Request,
+    own: bool,
+    total: int | None,
+) -> Iterator[Result]:
+    """A batch may be a whole proteome, so its search counts as progress before any result comes."""
+    searching = sum(source.cost().seconds_per_residue for source in model.sources.values())
+    search_share = searching / (searching + SECONDS_PER_RESIDUE)
+    with Progress("Annotating", "proteins", total) as shown:
+        for batch in large_batches:
+            report = shown.part(search_share * len(batch))
+            similarities = _search(model, scorable(batch), threads, report)
+            report(1)
+            for result in annotate_searched(
+                model, batch, similarities, request, own=own, threads=threads
+            ):
+                shown.advance(1 - search_share)
+                yield result
 
-    def batch(self, records: Sequence[Record], threads: int) -> Iterator[Result]:
-        scored = self._scored([record for record in records if not record.problem], threads)
-        return (self._unscored(record) if record.problem else next(scored) for record in records)
 
-    def _scored(self, records: Sequence[Record], threads: int) -> Iterator[Result]:
-        model, ids = self.model, [record.id for record in records]
-        queries = Proteins.of([r.sequence for r in records], ids, (r.description for r in records))
-        found = {name: each.search_batch(queries, threads) for name, each in model.sources.items()}
-        everyone = np.arange(len(model.reference))
-        annotator = Annotator(model, self.request, found, everyone, self.own)
+def _search(
+    model: TrainedModel, queries: Proteins, threads: int, report: Callable[[float], None]
+) -> BySource:
+    """Search with each source in turn. `report` is told the share of the work that is done."""
+    if not len(queries):
+        return {}
+    costs = {name: source.cost().seconds_per_residue for name, source in model.sources.items()}
+    similarities, done = {}, 0.0
+    for name, source in model.sources.items():
+        share = costs[name] / sum(costs.values())
+        report_source = partial(_report_part, report, done, share)
+        similarities[name] = source.search_batch(queries, threads, report_source)
+        done += share
+    return similarities
 
-        def annotate(row: int) -> Result:
-            return annotator.result(row, self._groups_of(ids[row]), self._absent(records[row]))
 
-        rows = range(len(queries))
-        yield from map_in_order(annotate, rows, threads) if threads > 1 else map(annotate, rows)
+def _report_part(report: Callable[[float], None], start: float, size: float, done: float) -> None:
+    report(start + size * done)
 
-    @cached_property
-    def _groups_of(self) -> Callable[[str], Sequence[int]]:
-        every = range(len(self.model.labels.groups))
-        return _unlabelled_groups(self.model) if self.own else lambda _: every
 
-    def _absent(self, record: Record) -> Bools:
-        clades = self.model.clades
-        return clades.absent(record.taxon) if clades and record.taxon else self.absent
+def _annotate(annotator: Annotator, queries: Sequence[Query], threads: int) -> Iterator[Result]:
+    if threads == 1:  # a worker would only fight the writer for the GIL
+        return chain.from_iterable(map(annotator.results, in_blocks(queries)))
+    return chain.from_iterable(map_in_order(annotator.results, in_blocks(queries), threads))
 
-    def _unscored(self, record: Record) -> Result:
-        """Where other records have a row for every term, so has this."""
-        labels, request = self.model.labels, self.request
-        every = not (request.calls_only or request.min_probability)
-        groups = labels.groups if every and not self.model.classifier.has_all_terms else []
-        terms = (term for group in groups for term in group.terms if not self.absent[term])
-        blank = [Prediction(labels.terms[term]) for term in terms]
-        note = Note("unscored", record.problem or "")
-        return Result(request.spell(record.id), record.description, blank, (note,))
+
+def _absent_terms(model: TrainedModel, request: Request, taxon: int) -> Bools:
+    """Only the dataset's own proteins bring a taxon, which then overrides the request's."""
+    if model.clades and taxon:
+        return model.clades.absent(taxon)
+    return model.absent_terms(request.taxon)
+
+
+def _unscored(model: TrainedModel, record: Record, request: Request) -> Result:
+    """Where other records have a row for every term, this one has too."""
+    labels, blanks = model.labels, []
+    if not (model.classifier.has_all_terms or request.calls_only or request.min_probability):
+        absent = model.absent_terms(request.taxon)
+        terms = (term for group in labels.groups for term in group.terms if not absent[term])
+        blanks = [Prediction(labels.terms[term]) for term in terms]
+    note = Note("unscored", record.problem or "")
+    return Result(request.spell(record.id), record.description, blanks, (note,))
 
 
 def _unlabelled_groups(model: TrainedModel) -> Callable[[str], Sequence[int]]:
+    """Return a function from a protein's id to the groups in which it is not labelled."""
     ids = model.reference.ids
     labelled = [{ids[protein] for protein in group.labelled} for group in model.labels.groups]
     return lambda name: [number for number, known in enumerate(labelled) if name not in known]

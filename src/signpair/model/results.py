@@ -5,6 +5,7 @@ A proteome has millions of the small classes, so they are not frozen, which woul
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from signpair.data.labels import Term
 from signpair.data.notes import Note, as_text
@@ -40,6 +41,12 @@ class Neighbour:
     hit: Hit | None = None  # only where alignments were asked for
     link: str = ""  # the networks or language models in which it is close to the query
 
+    @cached_property
+    def numbers(self) -> str:
+        """Its score and E-value, as printed beside each of its many contributions."""
+        evalue = "" if self.evalue is None else f", evalue={self.evalue:.2g}"
+        return f"score={self.score:.7g}{evalue}"
+
 
 @dataclass(slots=True)
 class Evidence:
@@ -55,9 +62,9 @@ class Evidence:
         YBR160W (positive, score=512, evalue=3.2e-55, contribution=+1.5)
         """
         protein, label = self.protein, "positive" if self.positive else "negative"
-        evalue = "" if protein.evalue is None else f" evalue={protein.evalue:.2g},"
-        numbers = f"score={protein.score:.7g},{evalue} contribution={self.contribution:+.6g}"
-        return f"{protein.id} ({label}, {numbers}){f' by {protein.link}' if protein.link else ''}"
+        link = f" by {protein.link}" if protein.link else ""
+        part = self.contribution
+        return f"{protein.id} ({label}, {protein.numbers}, contribution={part:+.6g}){link}"
 
 
 @dataclass(slots=True)
@@ -68,6 +75,10 @@ class Reasons:
     evidence: list[Evidence] = field(default_factory=list)
     others: float | None = None
     head: float | None = None  # the part of `others` that is the query's own make-up
+
+    @property
+    def evidence_text(self) -> str:
+        return "; ".join(map(str, self.evidence))
 
     @property
     def unlisted(self) -> float | None:
@@ -92,7 +103,7 @@ class Prediction:
 
     @property
     def note(self) -> str:
-        return as_text(self.notes)
+        return as_text(self.notes) if self.notes else ""
 
 
 @dataclass(frozen=True)
@@ -106,12 +117,12 @@ class Result:
 
     @property
     def note(self) -> str:
-        return as_text(self.notes)
+        return as_text(self.notes) if self.notes else ""
 
     def rows(self) -> Iterator[tuple[object, ...]]:
         """In the order of COLUMNS. A protein without a prediction still has a row."""
         for p in self.predictions or [Prediction(Term("", ""), homologue=self.homologue)]:
-            evidence = "; ".join(map(str, p.reasons.evidence))
+            evidence = p.reasons.evidence_text
             yield (
                 *(self.protein, p.term.key, p.term.name, p.probability, p.call, evidence),
                 *(p.homologue, self.note or p.note, p.log_odds, p.reasons.baseline),

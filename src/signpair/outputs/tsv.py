@@ -1,17 +1,48 @@
 """A row for each protein and category."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from signpair.inputs.log import InputLog
 from signpair.model.request import Request
-from signpair.model.results import COLUMNS, Result
+from signpair.model.results import COLUMNS, Result, hit_cells
 from signpair.model.trained import TrainedModel
-from signpair.tsv import line
+from signpair.tsv import cell, line
 
 
 def lines(
     results: Iterable[Result], model: TrainedModel, request: Request, log: InputLog
 ) -> Iterator[str]:
     yield line(COLUMNS)
-    for result in results:
-        yield from map(line, result.rows())
+    yield from map(result_lines, results)
+
+
+def result_lines(result: Result) -> str:
+    """Give the same text as `line` does for each of `result.rows()`, several times as fast.
+
+    A protein's rows share their reasons and hits, so each of those is formatted once.
+    """
+    if not result.predictions or result.predictions[0].reasons.others is None:
+        return "".join(map(line, result.rows()))
+    protein, note = cell(result.protein), cell(result.note)
+    reasons: dict[int, tuple[str, str]] = {}
+    hits: dict[int, str] = {}
+    rows = []
+    for row in result.predictions:
+        if id(row.reasons) not in reasons:
+            sums = f"{row.reasons.baseline:.6g}\t{row.reasons.others:.6g}"
+            reasons[id(row.reasons)] = cell(row.reasons.evidence_text), sums
+        if id(row.best_hit) not in hits:
+            hits[id(row.best_hit)] = line(hit_cells(row.best_hit))
+        evidence, sums = reasons[id(row.reasons)]
+        term = row.term
+        rows.append(
+            f"{protein}\t{_known(term.key)}\t{_known(term.name)}\t{row.probability:.6g}\t"
+            f"{_known(row.call)}\t{evidence}\t{_known(row.homologue)}\t"
+            f"{note or _known(row.note)}\t{row.log_odds:.6g}\t{sums}\t{_known(term.aspect)}\t"
+            f"{_known(row.via)}\t{hits[id(row.best_hit)]}"
+        )
+    return "".join(rows)
+
+
+_known = lru_cache(maxsize=100_000)(cell)  # for the cells that come from the model

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from signpair import archive
 from signpair.arrays import Floats, Ints, stripes
 from signpair.data.proteins import Proteins
-from signpair.data.similarities import Similarities, remapped
+from signpair.data.similarities import Similarities, remapped, stacked
 from signpair.data.statistics import Statistics
 from signpair.digests import digest, file_sha256
 from signpair.files import atomic_write
@@ -24,6 +24,7 @@ from signpair.inputs.log import InputLog
 from signpair.registry import Property, imported
 from signpair.settings import AlignmentSettings, File, SearchSettings
 from signpair.sources import SOURCES, SourceSettings
+from signpair.threads import map_in_order
 
 Part = tuple[int, int]  # a range of the reference's proteins
 
@@ -73,11 +74,16 @@ class Source(ABC):
     def search_batch(
         self, queries: Proteins, threads: int, report: Callable[[float], None] | None = None
     ) -> Similarities:
-        """Search with all threads, where batches are too large to run side by side.
-
-        A slow source calls `report` now and then with the share of the batch that is done.
-        """
-        return self.search(queries)
+        """Search with all threads, and tell `report` now and then what share is done."""
+        if len(queries.residues) <= 2 * self.batch:
+            return self.search(queries)
+        parts = [queries.take(range(*part)) for part in even_parts(queries, self.batch)]
+        searched = []
+        for similarities in map_in_order(self.search, parts, threads):
+            searched.append(similarities)
+            if report:
+                report(len(searched) / len(parts))
+        return stacked(searched, queries)
 
     def prepare(self) -> None:  # noqa: B027 (most sources have nothing to load)
         """Load what `search` needs, or say at once why there can be no search."""

@@ -21,7 +21,7 @@ from signpair.data.proteins import Proteins
 from signpair.data.similarities import Similarities
 from signpair.evaluation.tables import WITHOUT_NETWORKS
 from signpair.model.clades import Clades
-from signpair.model.classifier import BySource, Scorer
+from signpair.model.classifier import BySource, Query, Scorer, in_blocks
 from signpair.sources import SEARCH
 from signpair.voting import vote_share
 
@@ -53,12 +53,12 @@ def score_sample(
         if rows := np.flatnonzero(group.has(sample.queries)).tolist():
             aspect = Aspect(visible, visible.groups[number])
             probabilities = {
-                "ensemble": _sparse(trial.ensemble(row, number) for row in rows),
+                "ensemble": _sparse(trial.ensemble(rows, number)),
                 "hit_share": _sparse(trial.hit_share(row, aspect) for row in rows),
                 "frequency": _sparse([aspect.frequencies])[np.zeros(len(rows), int)],
             }
             if classifier.networks:
-                probabilities[WITHOUT_NETWORKS] = _sparse(alone.ensemble(r, number) for r in rows)
+                probabilities[WITHOUT_NETWORKS] = _sparse(alone.ensemble(rows, number))
             truth = Aspect(training_data.labels, group).positive(sample.queries[rows])
             ids = [found[SEARCH].queries.ids[row] for row in rows]
             yield Scored(aspect, ids, truth, trial.may_be_called[rows], probabilities)
@@ -72,9 +72,11 @@ class _Trial:
     found: BySource
     visible: Labels
 
-    def ensemble(self, row: int, number: int) -> Floats:
-        """With the protein's own taxon, as a user would give it."""
-        return np.asarray(expit(self._scorer(row, number, self._absent(row)).log_odds))
+    def ensemble(self, rows: Sequence[int], number: int) -> Iterator[Floats]:
+        """Score each protein with its own taxon, as a user would give it."""
+        for block in in_blocks(Query(row, [number], self._absent(row)) for row in rows):
+            for (scores,) in self._scorer(block):
+                yield expit(scores.log_odds)
 
     def hit_share(self, row: int, aspect: Aspect) -> Floats:
         """Each term's share of the scores of the best significant hits."""

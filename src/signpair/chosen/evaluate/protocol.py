@@ -9,9 +9,10 @@ from scipy.special import expit
 from signpair.arrays import Bools, Floats
 from signpair.chosen.ensemble import Ensemble, log_odds_by_status
 from signpair.chosen.fit import Against, Fit, fit_method, score_rows
-from signpair.chosen.network_status import LINKED, NEW, status_of
+from signpair.chosen.network_status import status_of
 from signpair.evaluation.split import Split
 from signpair.methods.options import Options
+from signpair.model.classifier import LINKED, NEW
 
 
 @dataclass(frozen=True, eq=False)

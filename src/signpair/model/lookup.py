@@ -1,0 +1,61 @@
+"""Which of a query's hits have which terms.
+
+Each query asks several times, and scipy's indexing would take longer than all the rest of scoring.
+"""
+
+import numpy as np
+
+from signpair.arrays import Bools, Floats, Ints
+from signpair.data.labels import Labels
+from signpair.jit import compiled
+
+
+def have_terms(labels: Labels, proteins: Ints, terms: Ints) -> Bools:
+    """Say whether each protein has each term, (n_terms, n_proteins). No term may be repeated."""
+    positive = labels.positive
+    proteins, terms = proteins.astype(np.intp), terms.astype(np.intp)  # fixed types compile once
+    return _have_terms(positive.indptr, positive.indices, len(labels.terms), proteins, terms)
+
+
+def summed_weights(
+    labels: Labels, proteins: Ints, weights: Floats, column_of: Ints
+) -> tuple[Ints, Floats]:
+    """Sum the weights (n_voters, n_proteins) of the proteins that have each term.
+
+    `column_of` gives each term of `labels` a column, or -1 to leave it out. Returns the columns
+    that some protein has, in no order, and their sums (n_voters, n_columns).
+    """
+    positive = labels.positive
+    return _sum(positive.indptr, positive.indices, proteins.astype(np.intp), weights, column_of)
+
+
+@compiled
+def _have_terms(starts: Ints, labels: Ints, n_terms: int, proteins: Ints, terms: Ints) -> Bools:
+    row_of = np.zeros(n_terms, np.uint32)  # the other terms go to a spare first row
+    for row in range(len(terms)):
+        row_of[terms[row]] = row + 1
+    block = np.zeros((len(terms) + 1, len(proteins)), np.bool_)
+    for column in range(len(proteins)):
+        for term in labels[starts[proteins[column]] : starts[proteins[column] + 1]]:
+            block[row_of[np.uintp(term)], column] = True
+    return block[1:]
+
+
+@compiled
+def _sum(
+    starts: Ints, labels: Ints, proteins: Ints, weights: Floats, column_of: Ints
+) -> tuple[Ints, Floats]:
+    place_of, columns = np.full(len(column_of), -1, np.int32), np.empty(len(column_of), np.intp)
+    sums, count = np.empty((len(column_of), len(weights))), 0
+    for n in range(len(proteins)):
+        for cell in range(starts[proteins[n]], starts[proteins[n] + 1]):
+            column = column_of[labels[cell]]
+            if column < 0:
+                continue
+            if place_of[column] < 0:
+                place_of[column], columns[count] = count, column
+                sums[count] = 0
+                count += 1
+            for voter in range(len(weights)):
+                sums[place_of[column], voter] += weights[voter, n]
+    return columns[:count].copy(), sums[:count].T.copy()
