@@ -63,6 +63,17 @@ def test_kernel_logistic_meets_a_tolerance_stricter_than_its_own():
     assert fit.gap <= 1e-9
 
 
+def test_kernel_logistic_on_an_indefinite_similarity_is_regression_on_its_denoised_features():
+    values, vectors = np.linalg.eigh(NOISY[TRAIN])
+    assert values.min() < -0.1
+    to_features = vectors[:, values > 0] / np.sqrt(values[values > 0])
+    padded = np.column_stack([NOISY[:, :60] @ to_features, np.ones(len(X))])
+    peer = LogisticRegression(fit_intercept=False, tol=1e-10).fit(padded[:60], Y[:60])
+    (fit,) = kernel_logistics(NOISY[TRAIN], Y[None, :60] == 1, [1], settings=Settings(tol=1e-10))
+    scores = NOISY[TEST] @ fit.weights + fit.intercept
+    assert scores == pytest.approx(peer.decision_function(padded[60:]), abs=1e-3)
+
+
 def test_kernel_ridge_is_stable_where_alpha_cancels_an_eigenvalue():
     alpha = -np.linalg.eigvalsh(NOISY[TRAIN])[0]
     assert np.abs(KernelRidgeClassifier(alpha).fit(NOISY[TRAIN], Y[:60]).coef_).max() < 10

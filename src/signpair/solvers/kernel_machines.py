@@ -6,17 +6,16 @@ it scores an unseen item. docs/library.md gives the reasons for each rule.
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
 from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
 from signpair.arrays import Bools, Floats
+from signpair.solvers import kernel_logistic
 from signpair.solvers.kernel_learning import KERNEL_SETS, Learning, learn_kernels
 from signpair.solvers.kernel_svm import solve_svm
-from signpair.solvers.problem import Problem, Settings
-from signpair.solvers.registry import choose_solver
+from signpair.solvers.problem import Settings
 
 LOGISTIC = Settings(tol=1e-5, max_iter=5000)  # a rare class's whole objective is near 0.01
 JITTER = 1000  # in rounding errors, on a diagonal: identical items make a kernel singular
@@ -49,7 +48,7 @@ def repaired_svms(S: Floats, labels: Bools, grid: Sequence[float], *, repair: st
 
 
 def kernel_ridges(S: Floats, labels: Bools, grid: Sequence[float]) -> Machines:
-    """Ridge regression of the centred labels, on the denoised similarity."""
+    """Fit ridge regression of the centred labels, on the denoised similarity."""
     values, vectors = _spectrum(S)
     factors = (values > 0) / (np.abs(values) + np.array(grid, dtype=values.dtype)[:, None])
     for targets in _targets(labels):
@@ -59,29 +58,32 @@ def kernel_ridges(S: Floats, labels: Bools, grid: Sequence[float]) -> Machines:
 
 
 def kernel_logistics(
-    S: Floats, labels: Bools, grid: Sequence[float], *, settings: Settings = LOGISTIC
+    S: Floats,
+    labels: Bools,
+    grid: Sequence[float],
+    *,
+    settings: Settings = LOGISTIC,
+    is_kernel: bool = False,
 ) -> Machines:
-    """Logistic regression on features whose products are the denoised similarity, plus 1."""
-    (root, on_similarities), n = _root(S), len(S)
-    X = np.ones((n, n + 1), dtype=root.dtype)
-    X[:, :n] = root
-    solve, free = choose_solver("sdca", "log_loss"), np.zeros(n + 1, np.int8)
-    for targets in _targets(labels):
-        last = None
-        for lambda_n in grid:
-            problem = Problem(X, targets, np.ones(n), free, lambda_n / n, "log_loss")
-            last = solve(problem, LOGISTIC.as_strict_as(settings), last)
-            weights = on_similarities(last.w[:n].astype(root.dtype))
-            yield Fit(weights.astype(float), last.w[n], last.gap)
+    """Fit logistic regression on the denoised similarity plus 1, which stands for the intercept.
+
+    `is_kernel` promises that S is symmetric and positive semidefinite, which saves testing it.
+    """
+    kernel, kept = (S, None) if is_kernel else _denoised(S)
+    settings = LOGISTIC.as_strict_as(settings)
+    duals, gaps = kernel_logistic.follow_path(kernel + 1, _targets(labels), grid, settings)
+    for dual, gap in zip(duals.reshape(-1, len(S)), gaps.ravel(), strict=True):
+        weights = dual if kept is None else kept @ (dual.astype(kept.dtype) @ kept)
+        yield Fit(weights.astype(float), float(dual.sum()), float(gap))
 
 
 def learnt_svms(
     S: Floats, labels: Bools, grid: Sequence[float], *, method: str, learning: Learning
 ) -> Machines:
-    """S holds one or more square similarities side by side, and so do the weights."""
-    given = np.hsplit(S.astype(float), S.shape[1] // len(S))
-    scales = np.array([np.maximum(_spectrum(part)[0], 0).mean() or 1 for part in given])
-    similarities = [_symmetric(part) / scale for part, scale in zip(given, scales, strict=True)]
+    """Fit SVMs that learn their kernel. S and the weights may hold several sources side by side."""
+    parts = np.hsplit(S.astype(float), S.shape[1] // len(S))
+    scales = np.array([np.maximum(_spectrum(part)[0], 0).mean() or 1 for part in parts])
+    similarities = [_symmetric(part) / scale for part, scale in zip(parts, scales, strict=True)]
     sets = KERNEL_SETS[method](similarities)
     denoisers = [_denoiser(np.mean(s.similarities, axis=0)) / len(s.similarities) for s in sets]
     for targets, lambda_n in product(_targets(labels), grid):
@@ -105,23 +107,22 @@ def _spectrum(S: Floats) -> tuple[Floats, Floats]:
     return values, vectors
 
 
-def _root(S: Floats) -> tuple[Floats, Callable[[Floats], Floats]]:
-    """X such that X X' is the denoised S, and the map from weights on X to weights on S.
+def _denoised(S: Floats) -> tuple[Floats, Floats | None]:
+    """Return the denoised S, and the eigenvectors that it keeps, or None if it keeps them all.
 
-    A kernel needs no denoising, and Cholesky's factor costs far less than a spectrum.
+    Cholesky's factorisation shows that S is a kernel already, for far less than a spectrum costs.
     """
-    from scipy.linalg import LinAlgError, cholesky, solve_triangular
+    from scipy.linalg import LinAlgError, cholesky
 
-    kernel = _symmetric(S)
-    kernel[np.diag_indices_from(kernel)] *= 1 + JITTER * np.finfo(kernel.dtype).eps
+    jittered = _symmetric(S)
+    jittered[np.diag_indices_from(jittered)] *= 1 + JITTER * np.finfo(S.dtype).eps
     try:
-        upper = cholesky(kernel.T, overwrite_a=True)
+        cholesky(jittered.T, overwrite_a=True)
     except LinAlgError:
         values, vectors = _spectrum(S)
-        roots = np.sqrt(np.maximum(values, 0))
-        inverse_roots = np.divide(1, roots, out=np.zeros_like(roots), where=roots > 0)
-        return vectors * roots, lambda w: vectors @ (w * inverse_roots)
-    return upper.T, partial(solve_triangular, upper, check_finite=False)
+        kept = vectors[:, values > 0]
+        return (kept * values[values > 0]) @ kept.T, kept
+    return _symmetric(S), None
 
 
 def _denoiser(S: Floats) -> Floats:

@@ -18,14 +18,14 @@ CACHE_LINE = 64
 
 
 def padded(V: Any) -> Any:
-    """With columns of zeros added, so that a row of floats fills whole cache lines."""
+    """Return V with columns of zeros added, so that a row of floats fills whole cache lines."""
     wider = np.zeros((len(V), V.shape[1] + -V.shape[1] % (CACHE_LINE // 4)), V.dtype)
     wider[:, : V.shape[1]] = V
     return wider
 
 
 def aligned_copy(V: Floats) -> Floats:
-    """A copy that starts on a cache line, for vectors that a pass will read for every row."""
+    """Return a copy that starts on a cache line, for vectors that a pass reads for every row."""
     space = np.empty(V.size + CACHE_LINE, V.dtype)
     copy = space[-space.ctypes.data % CACHE_LINE // space.itemsize :][: V.size].reshape(V.shape)
     copy[:] = V
@@ -34,13 +34,18 @@ def aligned_copy(V: Floats) -> Floats:
 
 @compiled
 def many_scores(rows: Rows, n: int, W: Floats) -> Floats:
-    """X w for each row w of W."""
+    """Return X w for each row w of W, (len(W), n)."""
     Z = np.empty((len(W), n))
     for top in range(0, n, CHUNK):
-        for p in range(len(W)):
-            w = W[p]
-            for i in range(top, min(top + CHUNK, n)):
-                Z[p, i] = _dot(rows, i, w)
+        bottom = min(top + CHUNK, n)
+        if is_dense(rows):
+            for p in range(0, len(W), 2):
+                for i in range(top, bottom, 4):
+                    _score_four_rows_twice(rows, i, W, p, Z)
+        else:
+            for p in range(len(W)):
+                for i in range(top, bottom):
+                    Z[p, i] = dot(rows, i, W[p])
     return Z
 
 
@@ -50,15 +55,21 @@ def add_combinations(rows: Rows, A: Floats, V: Floats) -> None:
     n, used = A.shape[1], np.empty(CHUNK, np.int64)
     for top in range(0, n, CHUNK):
         for p in range(len(A)):
-            a, v, count = A[p], V[p], 0
+            a, count = A[p], 0
             for i in range(top, min(top + CHUNK, n)):
                 used[count] = i
                 count += a[i] != 0.0
-            in_fours = count - count % 4 if is_dense(rows) else 0
-            for k in range(0, in_fours, 4):
-                _add_four_rows(rows, (used[k], used[k + 1], used[k + 2], used[k + 3]), a, v)
-            for i in used[in_fours:count]:
-                _add_row(rows, i, a[i], v)
+            add_rows(rows, used[:count], a, V[p])
+
+
+@compiled
+def add_rows(rows: Rows, chosen: Ints, a: Floats, v: Floats) -> None:
+    """Add a_i x_i to v for each chosen row i."""
+    in_fours = len(chosen) - len(chosen) % 4 if is_dense(rows) else 0
+    for k in range(0, in_fours, 4):
+        _add_four_rows(rows, (chosen[k], chosen[k + 1], chosen[k + 2], chosen[k + 3]), a, v)
+    for i in chosen[in_fours:]:
+        _add_row(rows, i, a[i], v)
 
 
 @compiled
@@ -67,11 +78,11 @@ def sweep(
     order: Ints,
     norms: Floats,
     box: tuple[Floats, Floats, Floats, Ints, Floats],
-    awake: Bools,
+    active: Bools,
     A: Floats,
     V: Floats,
 ) -> None:
-    """Raise D along each awake coordinate in turn: block-coordinate Frank-Wolfe, in place.
+    """Raise D along each active coordinate in turn: block-coordinate Frank-Wolfe, in place.
 
     The step takes the curvature to be |x_i|^2, which the projection can only lower. It fills in
     `norms` where that is NaN, which is nearly free while the row is in the cache. Sums have the
@@ -84,7 +95,7 @@ def sweep(
             v, sign = V[p], signs[p]
             last, change = 0, 0.0  # a step that v has yet to take
             for i in order[top : top + CHUNK]:
-                if not awake[p, i]:
+                if not active[p, i]:
                     continue
                 score = _step_and_score(rows, last, change, i, v, sign, constrained[p])
                 slope, last, change = targets[p, i] - score, i, 0.0
@@ -98,23 +109,35 @@ def sweep(
                 _add_row(rows, last, change, v)
 
 
-# On wide rows these loops run a quarter faster as functions of their own than inlined by numba.
-
-
 @compiled
-def _dot(rows: Rows, i: int, w: Floats) -> float:
-    return dot(rows, i, w)
+def _score_four_rows_twice(rows: Rows, i: int, W: Floats, p: int, Z: Floats) -> None:
+    """Fill Z[p : p + 2, i : i + 4]. The eight sums share their loads, which doubles the speed.
+
+    At the edge of Z the last row or problem is repeated, so that every sum takes the same steps.
+    """
+    q, last = min(p + 1, len(W) - 1), Z.shape[1] - 1
+    j, k, m = min(i + 1, last), min(i + 2, last), min(i + 3, last)
+    x_i, x_j, x_k, x_m = row(rows, i)[0], row(rows, j)[0], row(rows, k)[0], row(rows, m)[0]
+    p_i = p_j = p_k = p_m = q_i = q_j = q_k = q_m = 0.0
+    for h in range(len(x_i)):
+        p_i, q_i = p_i + x_i[h] * W[p, h], q_i + x_i[h] * W[q, h]
+        p_j, q_j = p_j + x_j[h] * W[p, h], q_j + x_j[h] * W[q, h]
+        p_k, q_k = p_k + x_k[h] * W[p, h], q_k + x_k[h] * W[q, h]
+        p_m, q_m = p_m + x_m[h] * W[p, h], q_m + x_m[h] * W[q, h]
+    Z[p, i], Z[p, j], Z[p, k], Z[p, m] = p_i, p_j, p_k, p_m
+    Z[q, i], Z[q, j], Z[q, k], Z[q, m] = q_i, q_j, q_k, q_m
 
 
 @compiled
 def _add_row(rows: Rows, i: int, factor: float, v: Floats) -> None:
+    """Add factor x_i to v. On wide rows this runs a quarter faster than when numba inlines it."""
     real: Any = v.dtype.type
     add_row(rows, i, real(factor), v)
 
 
 @compiled
 def _add_four_rows(rows: Rows, four: tuple[int, int, int, int], a: Floats, v: Floats) -> None:
-    """For dense rows, which can share each load and store of v."""
+    """Add a_i x_i to v for four dense rows, which share each load and store of v."""
     i, j, k, m = four
     x_i, x_j, x_k, x_m = row(rows, i)[0], row(rows, j)[0], row(rows, k)[0], row(rows, m)[0]
     real = v.dtype.type

@@ -80,7 +80,7 @@ def solve(problem: Problem, settings: Settings, start: Solution | None = None) -
 
 
 def passes_in(iteration: int, n: int) -> int:
-    """One at first. More once the problem proves slow, or if rows are few, to spare the gaps."""
+    """Count the passes before the next gap: one at first, and more if slow or if rows are few."""
     usual = 1 if iteration <= PLAIN_ITERATIONS else SLOW_PASSES
     return max(usual, min(iteration, SHORT_PASS // n))
 
@@ -98,7 +98,7 @@ def _initial_state(problem: Problem, start: Solution | None) -> State:
 
 
 def _penalty_gap(state: State, w: Floats) -> float:
-    """The part of the gap, over lam, that comes from w not being project(v)."""
+    """Return the part of the gap, over lam, that comes from w not being project(v)."""
     clipped = w @ (state.w - state.v) if state.constrained else 0.0
     return float((w - state.w) @ (w - state.w) / 2 + clipped)
 
@@ -111,7 +111,7 @@ def _ascend(rows: Rows, loss: Loss, state: State, active: Ints, budget: int, see
     average, snapshots, stride = w.copy(), 0, -(-budget // SNAPSHOTS)
     count, steps = len(active), 0
     while count > 0 and steps + count <= budget:
-        random = _shuffle(active[:count], random)
+        random = shuffle(active[:count], random)
         order, count = active[:count], 0
         for top in range(0, len(order), stride):
             count += _steps(rows, loss, state, order[top : top + stride], active[count:], scratch)
@@ -158,7 +158,7 @@ def _exact_step(
     signs: Ints,
     scratch: Scratch,
 ) -> float:
-    """The b_i that maximises the dual. Only the row's own columns enter the search."""
+    """Return the b_i that maximises the dual. Only the row's own columns enter the search."""
     gain = y - loss.smoothing * old
     low, high = dual_range(loss, y)
     way, end = (1.0, high) if gain > s else (-1.0, low)
@@ -177,7 +177,7 @@ def _exact_step(
 def _measure_rows(
     rows: Rows, loss: Loss, targets: Floats, weights: Floats, b: Floats, w: Floats
 ) -> tuple[float, float, Ints]:
-    """The mean loss, the rows' part of the duality gap, and the rows that can move.
+    """Return the mean loss, the rows' part of the duality gap, and the rows that can move.
 
     Each row adds a non-negative term to the gap, so no large numbers cancel in it.
     """
@@ -196,15 +196,18 @@ def _measure_rows(
 
 @compiled
 def _at_rest(loss: Loss, y: float, s: float, b: float) -> bool:
-    """Whether b is at an end of its range and pressed against it."""
+    """Tell whether b is at an end of its range and pressed against it."""
     low, high = dual_range(loss, y)
     slope = y - s - loss.smoothing * b
     return not loss.logistic and ((b == low and slope < 0.0) or (b == high and slope > 0.0))
 
 
 @compiled
-def _shuffle(items: Ints, random: np.uint64) -> np.uint64:
-    """Fisher-Yates on Knuth's congruential generator. numba's costs as much as a sparse step."""
+def shuffle(items: Ints, random: np.uint64) -> np.uint64:
+    """Shuffle in place with Knuth's congruential generator, and return its next state.
+
+    numba's own generator costs as much as a sparse step.
+    """
     for top in range(len(items) - 1, 0, -1):
         random = random * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
         pick = ((random >> np.uint64(32)) * np.uint64(top + 1)) >> np.uint64(32)
