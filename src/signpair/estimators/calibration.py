@@ -13,7 +13,7 @@ TIE_BREAK = 1e-6
 
 @dataclass(frozen=True)
 class Calibration:
-    """softmax(slope * scores + offsets), which for two classes is Platt's sigmoid.
+    """Gives softmax(slope * scores + offsets), which for two classes is Platt's sigmoid.
 
     Scores are (n_samples, n_classes), or (n_samples, 1) for the second of two classes.
     """
@@ -23,7 +23,7 @@ class Calibration:
 
     @classmethod
     def fit(cls, scores: Floats, labels: Ints, weights: Floats) -> Self:
-        """By maximum likelihood, with a slope that cannot reverse the ranking."""
+        """Fit by maximum likelihood, with a slope that cannot reverse the ranking."""
         scores = _by_class(scores)
         spread = float(scores.std(axis=0).max()) or 1.0
         centre = scores.mean(axis=0)
@@ -44,7 +44,7 @@ class Calibration:
         return cls(slope, best[1:] - slope * centre)
 
     def probabilities(self, scores: Floats) -> Floats:
-        """(n_samples, n_classes), in which each row's top score has the top probability."""
+        """Return (n_samples, n_classes), in which a row's top score has the top probability."""
         scores = _by_class(scores)
         predicted = np.arange(scores.shape[1]) == scores.argmax(axis=1)[:, None]
         fitted = special.softmax(self.slope * scores + self.offsets, axis=1)
@@ -58,13 +58,13 @@ def _by_class(scores: Floats) -> Floats:
 
 
 def _soft_targets(labels: Ints, counted: Bools, n_classes: int) -> Floats:
-    """Platt's targets: a class of n items is trusted to (n + 1) / (n + 2), so no fit diverges."""
+    """Trust a class of n items only to (n + 1) / (n + 2), as Platt does, so no fit diverges."""
     doubt = 1 / (np.bincount(labels, counted, n_classes)[labels, None] + 2)
     return np.where(np.arange(n_classes) == labels[:, None], 1 - doubt, doubt / (n_classes - 1))
 
 
 def _level_with(predicted: Bools, fitted: Floats) -> Floats:
-    """The nearest probabilities in which no class is above the predicted one.
+    """Return the nearest probabilities in which no class is above the predicted one.
 
     That class shares equally with those above it. A row that agrees already does not change.
 

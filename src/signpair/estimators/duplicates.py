@@ -12,7 +12,7 @@ GLANCE, FEW = 16, 0.05
 
 
 def merge_duplicates(X: Any, targets: Floats, weights: Floats) -> tuple[Any, Floats, Floats]:
-    """The distinct rows of positive weight, each with the sum of its copies' weights.
+    """Return the distinct rows of positive weight, each with the sum of its copies' weights.
 
     Rows of unequal weight come back in an order set by their contents. So a whole-number weight
     gives the same fit as that many copies. A few repeats among equal weights are left as they are,
@@ -37,7 +37,7 @@ def merge_duplicates(X: Any, targets: Floats, weights: Floats) -> tuple[Any, Flo
 
 
 def _plainly_distinct(X: Any) -> bool:
-    """Whether a glance tells nearly all rows apart: at a few columns, or at the stored indices."""
+    """Test whether a few columns, or the stored indices, already tell nearly all rows apart."""
     if isinstance(X, np.ndarray):
         glance = X[:, X.shape[1] // 2 :][:, :GLANCE].sum(axis=1, dtype=np.float64)
     else:

@@ -123,7 +123,7 @@ class HardMarginSVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return self
 
     def decision_function(self, X: Any) -> Floats:
-        """Each row's score, which is positive for `classes_[1]`."""
+        """Return each row's score, which is positive for `classes_[1]`."""
         check_is_fitted(self)
         X = self._validated(X, reset=False)
         if self.kernel == "precomputed" or not self.support_.size:
@@ -131,7 +131,7 @@ class HardMarginSVC(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return np.asarray(self._kernel(X, self.support_vectors_) @ self.dual_coef_)
 
     def predict(self, X: Any) -> Any:
-        """The class on each row's side of the hyperplane."""
+        """Return the class on each row's side of the hyperplane."""
         is_positive = self.decision_function(X) > 0
         return self.classes_[is_positive.astype(int)]
 

@@ -49,7 +49,7 @@ class _SimilarityClassifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignor
         return self
 
     def decision_function(self, X: Any) -> Floats:
-        """A score for each row and class; with two classes, only that of `classes_[1]`."""
+        """Score each row for each class; with two classes, only for `classes_[1]`."""
         check_is_fitted(self)
         X = validate_data(self, X, reset=False, dtype=np.float64, allow_nd=self._takes_several)
         if (rows := _side_by_side(X)).shape[1] != self.coef_.shape[1]:

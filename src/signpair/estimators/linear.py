@@ -166,18 +166,18 @@ class SignConstrainedClassifier(ClassifierMixin, SignConstrainedModel):  # type:
         return self
 
     def decision_function(self, X: Any) -> Floats:
-        """A score for each row and class; with two classes, only that of `classes_[1]`."""
+        """Score each row for each class; with two classes, only for `classes_[1]`."""
         scores = self._scores(X)
         return scores[:, 0] if scores.shape[1] == 1 else scores
 
     def predict(self, X: Any) -> Any:
-        """The class with the highest score."""
+        """Return the class with the highest score."""
         scores = self.decision_function(X)
         return self.classes_[(scores > 0).astype(int) if scores.ndim == 1 else scores.argmax(1)]
 
     @available_if(lambda self: self.loss in ("log_loss", "softmax"))  # type: ignore[untyped-decorator]
     def predict_proba(self, X: Any) -> Floats:
-        """Each class's probability. Those of one class against the rest are scaled to sum to 1."""
+        """Return each class's probability. Those of one against the rest are scaled to sum to 1."""
         scores = self.decision_function(X)
         if scores.ndim == 1:
             scores = np.column_stack([np.zeros_like(scores), scores])
@@ -189,10 +189,10 @@ class SignConstrainedClassifier(ClassifierMixin, SignConstrainedModel):  # type:
         if self.class_weight == "balanced":
             totals = np.bincount(np.searchsorted(classes, y), weights)
             return np.asarray(np.divide(1, totals, out=np.zeros_like(totals), where=totals > 0))
-        given: Floats = compute_class_weight(self.class_weight, classes=classes, y=y)
-        if not (np.isfinite(given).all() and given.min() >= 0 and given.any()):
+        by_class: Floats = compute_class_weight(self.class_weight, classes=classes, y=y)
+        if not (np.isfinite(by_class).all() and by_class.min() >= 0 and by_class.any()):
             raise InputError(f"class_weight is {self.class_weight}, but weights must be positive.")
-        return given
+        return by_class
 
     def _problems(self, X: Any, labels: Floats, weights: Floats, signs: Ints) -> list[Problem]:
         joint = Problem(
@@ -313,7 +313,7 @@ class SignConstrainedRegressor(RegressorMixin, SignConstrainedModel):  # type: i
         return self
 
     def predict(self, X: Any) -> Floats:
-        """X coef_ + intercept_"""
+        """Return X coef_ + intercept_."""
         return self._scores(X)[:, 0]
 
     def _best_constant(self, y: Floats, weights: Floats) -> float:
@@ -323,7 +323,7 @@ class SignConstrainedRegressor(RegressorMixin, SignConstrainedModel):  # type: i
 
 
 def class_labels(y: Any) -> tuple[Any, Ints]:
-    """The sorted classes, and each row's place among them."""
+    """Return the sorted classes, and each row's place among them."""
     if y.dtype == object or len(classes := np.unique(y)) > 2:
         check_classification_targets(y)  # slow, and any two numbers make fine labels
         classes = np.unique(y)

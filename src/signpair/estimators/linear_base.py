@@ -63,7 +63,7 @@ class SignConstrainedModel(BaseEstimator):  # type: ignore[misc]  # scikit-learn
         return sign_matrix(self.signs, (n_outputs, self.n_features_in_), names)
 
     def _with_intercept(self, X: Any, signs: Ints) -> tuple[Any, Ints]:
-        """The intercept is the free weight of a last column of ones."""
+        """Add a last column of ones, whose free weight is the intercept."""
         if not self.fit_intercept:
             return X, signs
         ones = np.ones((X.shape[0], 1), X.dtype)
@@ -98,7 +98,7 @@ class SignConstrainedModel(BaseEstimator):  # type: ignore[misc]  # scikit-learn
             )
 
     def _scores(self, X: Any) -> Floats:
-        """X coef_' + intercept_, with a column for each output."""
+        """Return X coef_' + intercept_, with a column for each output."""
         check_is_fitted(self, "coef_")
         X = validate_data(self, X, reset=False, **MATRIX)
         columns = [scores(as_rows(X), X.shape[0], w) for w in np.atleast_2d(self.coef_)]
@@ -106,7 +106,7 @@ class SignConstrainedModel(BaseEstimator):  # type: ignore[misc]  # scikit-learn
 
 
 def _needs_no_conversion(X: Any, y: Any) -> bool:
-    """On a small problem, scikit-learn's general checks take as long as the fit."""
+    """Tell whether scikit-learn's checks can be skipped, which take as long as a small fit."""
     dense = type(X) is np.ndarray and X.flags.c_contiguous
     if not (dense or (sparse.issparse(X) and X.format == "csr")) or type(y) is not np.ndarray:
         return False
@@ -122,13 +122,13 @@ def _seed(random_state: Any) -> int:
 
 
 def _warm_start_key(problem: Problem) -> tuple[object, ...]:
-    """What fixes the dual's feasible set. X, lambda and the signs are free to change."""
+    """Return what fixes the dual's feasible set. X, lambda and the signs are free to change."""
     labels = hashlib.sha256(problem.targets.tobytes() + problem.weights.tobytes()).digest()
     return problem.loss, problem.top_k, problem.signs.shape, labels
 
 
 def _combined_history(solutions: list[Solution]) -> dict[str, Floats]:
-    """The mean objective and the largest gap. A problem that is solved keeps its last values."""
+    """Return the mean objective and the largest gap. A solved problem keeps its last values."""
     length = max(len(solution.history) for solution in solutions)
     padded = [s.history + s.history[-1:] * (length - len(s.history)) for s in solutions]
     objectives, gaps = np.array(padded).T

@@ -136,7 +136,7 @@ class PairwiseClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return self
 
     def decision_function(self, X: Any) -> Floats:
-        """A score for each row and class; with two classes, only that of `classes_[1]`."""
+        """Score each row for each class; with two classes, only for `classes_[1]`."""
         check_is_fitted(self, "coef_")
         X = validate_data(self, X, reset=False, copy=True, **self._matrix_rules())
         scores = self._linear.decision_function(self._feature_map.transform(X))
@@ -145,7 +145,7 @@ class PairwiseClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     predict = SignConstrainedClassifier.predict
 
     def predict_proba(self, X: Any) -> Floats:
-        """Each class's probability, (n_rows, n_classes), under the sample and class weights.
+        """Return the probabilities, (n_rows, n_classes), under the sample and class weights.
 
         The predicted class always has the highest. Where calibration puts others above it, it
         shares equally with them, so a probability of 0.5 for both of two classes marks a doubt.
@@ -180,7 +180,7 @@ class PairwiseClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return feature_map
 
     def _held_out_scores(self, S: Any, y: Any, labels: Ints, weights: Floats) -> Floats:
-        """Training scores flatter, since each row holds the item's score against itself."""
+        """Score items out of fold, since a training row holds the item's score against itself."""
         if self._folds < 2:
             return self._linear.decision_function(self._feature_map.transform(S.copy()))
         scores = np.zeros((len(y), len(self._linear.coef_))).squeeze()
@@ -204,12 +204,12 @@ def check_square(X: Any, y: Any) -> None:
 
 
 def memberships(y: Any, classes: Any) -> Bools:
-    """For each output, which items are its positives."""
+    """Mark the items that are positives, with a row for each output."""
     return np.array([y == label for label in (classes[1:] if len(classes) == 2 else classes)])
 
 
 def _matching_threshold(scores: Floats, positive: Bools, weights: Floats) -> float:
-    """Halfway between two scores, with as much weight above it as the positives have."""
+    """Find the midpoint of two scores that has as much weight above it as the positives have."""
     order = np.argsort(-scores, kind="stable")
     middles = np.cumsum(weights[order]) - weights[order] / 2
     return float(np.interp(weights @ positive, middles, scores[order]))

@@ -61,14 +61,14 @@ def check_parameters(estimator: object, rules: Mapping[str, Rule]) -> None:
             )
 
 
-def sample_weights(given: Any, n_samples: int) -> Floats:
-    """A weight for each sample, (n_samples,), from None, one number or an array."""
-    if given is None:
+def sample_weights(sample_weight: Any, n_samples: int) -> Floats:
+    """Return a weight for each sample, (n_samples,), from None, one number or an array."""
+    if sample_weight is None:
         return np.ones(n_samples)
-    if isinstance(given, Number):
-        given = np.full(n_samples, given)
+    if isinstance(sample_weight, Number):
+        sample_weight = np.full(n_samples, sample_weight)
     weights: Floats = check_array(
-        given, ensure_2d=False, dtype=np.float64, order="C", input_name="sample_weight"
+        sample_weight, ensure_2d=False, dtype=np.float64, order="C", input_name="sample_weight"
     )
     if weights.shape != (n_samples,):
         raise InputError(

@@ -11,7 +11,7 @@ from signpair.errors import InputError, suggest
 
 
 def sign_matrix(signs: Any, shape: tuple[int, int], feature_names: Sequence[str] | None) -> Ints:
-    """A sign for each entry of `coef_`. A single row of signs holds for every class.
+    """Return a sign for each entry of `coef_`. A single row of signs holds for every class.
 
     >>> sign_matrix({"age": -1}, (1, 3), ["dose", "age", "height"])
     array([[ 0, -1,  0]], dtype=int8)
@@ -22,14 +22,14 @@ def sign_matrix(signs: Any, shape: tuple[int, int], feature_names: Sequence[str]
         raise InputError("signs cannot be a DataFrame. Give an array, or a dict by column name.")
     if hasattr(signs, "items") and not _is_unnamed_series(signs):
         return _by_name(signs, shape, feature_names)
-    given = _checked(signs)
-    if given.shape not in (shape, shape[1:]):
+    array = _checked(signs)
+    if array.shape not in (shape, shape[1:]):
         per_class = f", or have shape {shape} to differ by class" if shape[0] > 1 else ""
         raise InputError(
-            f"signs has shape {given.shape}, but X has {shape[1]} features. "
+            f"signs has shape {array.shape}, but X has {shape[1]} features. "
             f"It must have one entry for each feature{per_class}."
         )
-    return np.broadcast_to(given, shape).copy()
+    return np.broadcast_to(array, shape).copy()
 
 
 def _is_unnamed_series(signs: Any) -> bool:
@@ -45,19 +45,19 @@ def _by_name(signs: Any, shape: tuple[int, int], feature_names: Sequence[str] | 
         if name not in columns:
             hint = suggest(str(name), columns)
             raise InputError(f"signs names {name!r}, which is not a column of X. {hint}")
-        given = _checked(sign)
-        if given.shape not in ((), shape[:1]):
+        array = _checked(sign)
+        if array.shape not in ((), shape[:1]):
             per_class = f", or one for each of the {shape[0]} classes" if shape[0] > 1 else ""
             raise InputError(f"signs[{name!r}] is {sign!r}, but must be one sign{per_class}.")
-        matrix[:, columns[name]] = given
+        matrix[:, columns[name]] = array
     return matrix
 
 
 def _checked(signs: Any) -> Ints:
-    given = np.asarray(signs)
-    if (wrong := given[~np.isin(given, (-1, 0, 1))]).size:
+    array = np.asarray(signs)
+    if (wrong := array[~np.isin(array, (-1, 0, 1))]).size:
         raise InputError(
             f"signs holds {wrong.tolist()[0]!r}, but a sign must be +1 (weight >= 0), "
             "-1 (weight <= 0) or 0 (free)."
         )
-    return given.astype(np.int8)
+    return array.astype(np.int8)

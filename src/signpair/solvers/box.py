@@ -8,7 +8,7 @@ Every array has one row for each problem. The signs, v and w are padded with zer
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -22,7 +22,7 @@ from signpair.solvers.rows import Rows, as_rows
 
 
 class Point(NamedTuple):
-    """Dual variables, and v = X' a / (lam n)."""
+    """A point of the dual: its variables a, and v = X' a / (lam n)."""
 
     a: Floats
     v: Floats
@@ -33,6 +33,8 @@ class Point(NamedTuple):
 
 @dataclass(frozen=True)
 class Boxes:
+    """Several problems on one matrix, each with the bounds of its dual variables."""
+
     rows: Rows
     targets: Floats
     lower: Floats
@@ -60,14 +62,20 @@ class Boxes:
         return int(self.targets.shape[1])
 
     def select(self, keep: Bools) -> "Boxes":
-        kept: list[Any] = [array[keep] for array in self.arrays] + [self.d, self.dtype]
-        return Boxes(self.rows, *kept)
+        return replace(
+            self,
+            targets=self.targets[keep],
+            lower=self.lower[keep],
+            upper=self.upper[keep],
+            signs=self.signs[keep],
+            lam_n=self.lam_n[keep],
+        )
 
     def origin(self) -> Point:
         return Point(np.zeros(self.targets.shape), np.zeros(self.signs.shape))
 
     def moved(self, point: Point, a: Floats) -> Point:
-        """The point of a. Since v is linear in a, only the rows where a differs are read."""
+        """Return the point with the variables a. Only the rows where a differs are read."""
         v = aligned_copy(point.v)
         add_combinations(self.rows, (a - point.a) / self.lam_n[:, None], v)
         return Point(a, v)
@@ -80,7 +88,7 @@ class Boxes:
         return clipped
 
     def starting_point(self, start: Solution | None) -> Point:
-        """Zero, or the best multiple of an earlier dual solution."""
+        """Return zero, or the best multiple of an earlier dual solution."""
         if start is None or start.dual is None:
             return self.origin()
         return self.advance(self.origin(), self.point(self.clip(start.dual)))
@@ -94,7 +102,7 @@ class Boxes:
         return many_scores(self.rows, self.n, aligned_copy(w))
 
     def vertex(self, scores: Floats) -> Floats:
-        """The corner of the box that is best for D's linear model: equation (14) of the paper."""
+        """Return the box's best corner for D's linear model: equation (14) of the paper."""
         return _vertex(scores, self.targets, self.lower, self.upper)
 
     def primal(self, w: Floats, scores: Floats) -> Floats:
@@ -106,17 +114,17 @@ class Boxes:
         return (_row_dots(point.a, self.targets) - self.lam_n / 2 * _row_dots(w, w)) / self.n
 
     def frank_wolfe_step(self, point: Point, scores: Floats) -> Point:
-        """One iteration of the paper's Algorithm 1, given the scores of the point's weights."""
+        """Take one step of the paper's Algorithm 1. `scores` are those of the point's weights."""
         return self.advance(point, self.point(self.vertex(scores) - point.a))
 
     def advance(self, point: Point, direction: Point) -> Point:
-        """The point that maximises D between `point` and `point + direction`."""
+        """Return the point that maximises D between `point` and `point + direction`."""
         steps = self.best_steps(point, direction)
         a = self.clip(point.a + steps * direction.a)  # against rounding
         return Point(a, point.v + steps * direction.v)
 
     def best_steps(self, point: Point, direction: Point) -> Floats:
-        """(n_problems, 1) the shares of the direction that `advance` takes."""
+        """Return the shares of the direction that `advance` takes, (n_problems, 1)."""
         gains = _row_dots(direction.a, self.targets) / self.lam_n
         lines = zip(point.v, direction.v, self.signs, gains, strict=True)
         return np.array([[line_search(*line, 0.0, 1.0)] for line in lines])

@@ -14,7 +14,7 @@ RECENCY = 4  # the running average of w covers about the last quarter of the swe
 
 
 class Corrector:
-    """Sweeps, with Nesterov's extrapolation from each to the next, restarted when it overshoots."""
+    """Runs the sweeps with Nesterov's momentum, which it restarts when it overshoots."""
 
     def __init__(self, boxes: Boxes, seed: int) -> None:
         self.random, self.norms = np.random.default_rng(seed), np.full(boxes.n, np.nan)
@@ -28,22 +28,22 @@ class Corrector:
         self.streak = self.streak[running]
 
     def averages(self) -> list[Floats]:
-        """The running average of w, once it differs enough from the last to be worth scoring."""
+        """Return the running average of w, once it differs enough from w to be worth scoring."""
         return [self.average.astype(float)] if self.sweeps > RECENCY else []
 
-    def sweep_quickly(self, boxes: Boxes, point: Point, awake: Bools, sweeps: int) -> Point:
+    def sweep_quickly(self, boxes: Boxes, point: Point, active: Bools, sweeps: int) -> Point:
         """Sweep in the matrix's precision. That only chooses a: its v is then summed in float64."""
         if boxes.dtype == np.float64 or np.abs(np.log10(boxes.lam_n)).max() > SINGLE_DECADES:
-            return self.sweep(boxes, point, awake, sweeps)
-        rough = self.sweep(boxes, Point(point.a, point.v.astype(np.float32)), awake, sweeps)
+            return self.sweep(boxes, point, active, sweeps)
+        rough = self.sweep(boxes, Point(point.a, point.v.astype(np.float32)), active, sweeps)
         return boxes.moved(point, rough.a)
 
-    def sweep(self, boxes: Boxes, point: Point, awake: Bools, sweeps: int) -> Point:
-        """A problem whose D fell stays where it was, and loses its momentum."""
+    def sweep(self, boxes: Boxes, point: Point, active: Bools, sweeps: int) -> Point:
+        """Sweep so many times. A problem whose D falls stays put, and loses its momentum."""
         dual = boxes.dual(point)
         for _ in range(sweeps):
             trial, order = self._extrapolate(boxes, point), self._order(boxes)
-            sweep(boxes.rows, order, self.norms, boxes.arrays, awake, *trial)
+            sweep(boxes.rows, order, self.norms, boxes.arrays, active, *trial)
             reached = boxes.dual(trial)
             # Without momentum a sweep cannot lower D, so a fall then is rounding.
             fell = (reached < dual) & (self.streak > 0)
@@ -65,17 +65,18 @@ class Corrector:
         return boxes.moved(Point(a, v), boxes.clip(a))
 
     def _order(self, boxes: Boxes) -> Ints:
-        """A random one. Wide rows stay in short runs, which the memory delivers faster."""
+        """Shuffle the rows. Wide ones stay in short runs, which the memory delivers faster."""
         n, run = boxes.n, RUN if min(boxes.n, boxes.d) >= WIDE_ROW else 1
         order = (self.random.permutation(-(-n // run))[:, None] * run + np.arange(run)).ravel()
         shuffled: Ints = order[order < n]
         return shuffled
 
 
-def unsettled(boxes: Boxes, point: Point, scores: Floats) -> Bools:
-    """The rows worth sweeping: all but those pressed against a bound by a clear margin."""
+def active_rows(boxes: Boxes, point: Point, scores: Floats) -> Bools:
+    """Mark the rows worth sweeping: all but those pressed against a bound by a clear margin."""
     slopes = np.abs(boxes.targets - scores)
     pressed = point.a == boxes.vertex(scores)
-    unrest = np.sqrt((slopes**2 * ~pressed).sum(axis=1) / np.maximum((~pressed).sum(axis=1), 1))
-    awake: Bools = ~pressed | (slopes <= CLEAR_MARGIN * unrest[:, None])
-    return awake
+    n_free = np.maximum((~pressed).sum(axis=1), 1)
+    typical_slope = np.sqrt((slopes**2 * ~pressed).sum(axis=1) / n_free)
+    active: Bools = ~pressed | (slopes <= CLEAR_MARGIN * typical_slope[:, None])
+    return active

@@ -12,7 +12,7 @@ import numpy as np
 
 from signpair.arrays import Bools, Floats
 from signpair.solvers.box import Boxes, Point
-from signpair.solvers.corrective import Corrector, unsettled
+from signpair.solvers.corrective import Corrector, active_rows
 from signpair.solvers.incumbent import Incumbent
 from signpair.solvers.problem import Problem, Progress, Settings, Solution
 
@@ -46,7 +46,7 @@ def follow_path(
 
 
 def _ascend(boxes: Boxes, point: Point, scores: Floats, settings: Settings) -> list[Solution]:
-    """From a point and the scores of its weights. Both are overwritten with their last values."""
+    """Solve from a point and the scores of its weights, and leave their last values in both."""
     ascent = _Ascent(boxes, point, scores, settings.seed)
     running = np.arange(len(scores))
     histories: list[list[Progress]] = [[] for _ in running]
@@ -77,14 +77,14 @@ class _Ascent:
         self.best = Incumbent.zero(boxes)
 
     def iterate(self, sweeps: int) -> Floats:
-        """One Frank-Wolfe step and its corrections. Returns the duality gaps."""
+        """Take one Frank-Wolfe step and its corrections. Returns the duality gaps."""
         boxes, corrector = self.boxes, self.corrector
-        awake = unsettled(boxes, self.point, self.scores)
+        active = active_rows(boxes, self.point, self.scores)
         self.point = boxes.frank_wolfe_step(self.point, self.scores)
         if sweeps == MAX_SWEEPS:  # a hard problem needs every digit, and v made afresh
-            self.point = boxes.point(corrector.sweep(boxes, self.point, awake, sweeps).a)
+            self.point = boxes.point(corrector.sweep(boxes, self.point, active, sweeps).a)
         else:
-            self.point = corrector.sweep_quickly(boxes, self.point, awake, sweeps)
+            self.point = corrector.sweep_quickly(boxes, self.point, active, sweeps)
         return self._gaps()
 
     def keep(self, running: Bools) -> None:
@@ -93,10 +93,10 @@ class _Ascent:
         self.corrector.keep(running)
 
     def _gaps(self) -> Floats:
-        rivals = [self.boxes.weights(self.point), *self.corrector.averages()]
-        scores = np.split(self.boxes.scores(np.vstack(rivals)), len(rivals))
-        for rival, its_scores in zip(rivals, scores, strict=True):
-            self.best = self.best.challenge(self.boxes, rival, its_scores)
+        candidates = [self.boxes.weights(self.point), *self.corrector.averages()]
+        scores = np.split(self.boxes.scores(np.vstack(candidates)), len(candidates))
+        for candidate, its_scores in zip(candidates, scores, strict=True):
+            self.best = self.best.challenge(self.boxes, candidate, its_scores)
         self.scores = scores[0]
         gaps: Floats = np.maximum(self.best.objective - self.boxes.dual(self.point), 0)
         return gaps

@@ -44,7 +44,7 @@ class Learnt(NamedTuple):
 def learn_kernels(
     sets: Sequence[KernelSet], targets: Floats, C: float, learning: Learning
 ) -> Learnt:
-    """The best of `learning.steps` iterates.
+    """Return the best of `learning.steps` iterates.
 
     The paper's step size needs a Lipschitz constant. The gradients met so far stand in for it, as
     in AdaGrad, which keeps the rate of 1 / sqrt(steps).
@@ -71,7 +71,7 @@ def _evaluate(
     learning: Learning,
     mixture: Floats,
 ) -> tuple[Learnt, list[Floats]]:
-    """The iterate with these logs, and a subgradient for each of its kernels."""
+    """Return the iterate with these logs, and a subgradient for each of its kernels."""
     points = [s.point(log) for s, log in zip(sets, logs, strict=True)]
     kernels = [s.kernel(point) for s, point in zip(sets, points, strict=True)]
     machine = solve_mkl(kernels, targets, C, mixture, SVM_TOLERANCE)

@@ -37,7 +37,7 @@ class KernelSet(Protocol):
     def kernel(self, point: Floats) -> Floats: ...
 
     def square(self, vector: Floats) -> Floats:
-        """The gradient of vector' K vector."""
+        """Return the gradient of vector' K vector."""
 
 
 class AnyKernel:

@@ -18,7 +18,7 @@ class Machine(NamedTuple):
 
 
 def solve_svm(kernel: Floats, targets: Floats, C: float, tol: float = 1e-3) -> tuple[Floats, float]:
-    """alpha_i y_i for every row, and the intercept."""
+    """Return alpha_i y_i for every row, and the intercept."""
     from sklearn.svm import SVC  # a second to load, which most jobs can do without
 
     dual = np.zeros(len(targets))
@@ -32,7 +32,7 @@ def solve_svm(kernel: Floats, targets: Floats, C: float, tol: float = 1e-3) -> t
 def solve_mkl(
     kernels: Sequence[Floats], targets: Floats, C: float, mixture: Floats, tol: float
 ) -> Machine:
-    """Problem (10) of Kundu et al. (2010), from `mixture`, which holds 1 / gamma.
+    """Solve problem (10) of Kundu et al. (2010), starting from `mixture`, which holds 1 / gamma.
 
     It is concave in alpha and gamma together, and the best gamma for an alpha has a closed form.
     """

@@ -12,7 +12,7 @@ MAX_STEPS = 100
 def line_search(
     v: Floats, direction: Floats, signs: Ints, gain: float, curvature: float, limit: float
 ) -> float:
-    """The t in [0, limit] that maximises
+    """Return the t in [0, limit] that maximises
 
         gain t - curvature t^2 / 2 - |project(v + t direction)|^2 / 2.
 
@@ -41,7 +41,7 @@ def line_search(
 
 @compiled
 def _piece(v: Floats, direction: Floats, signs: Ints, t: float) -> tuple[float, float]:
-    """<v, direction> and |direction|^2 over the entries that the projection keeps at t."""
+    """Return <v, direction> and |direction|^2 over the entries that the projection keeps at t."""
     offset = bend = 0.0
     for h in range(len(v)):
         kept = direction[h] if (v[h] + t * direction[h]) * signs[h] >= 0.0 else 0.0

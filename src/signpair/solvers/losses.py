@@ -59,7 +59,7 @@ def dual_range(loss: Loss, y: float) -> tuple[float, float]:
 
 @compiled
 def best_dual(loss: Loss, y: float, s: float) -> float:
-    """The b that attains the maximum, which is minus a subgradient of the loss."""
+    """Return the b that attains the maximum, which is minus a subgradient of the loss."""
     if loss.logistic:
         return y / (1.0 + exp(y * s))
     low, high = dual_range(loss, y)
@@ -70,7 +70,7 @@ def best_dual(loss: Loss, y: float, s: float) -> float:
 
 @compiled
 def proximal_dual(loss: Loss, y: float, s: float, old: float, curvature: float) -> float:
-    """The b that maximises dual_value(y, b) - b s - curvature (b - old)^2 / 2."""
+    """Return the b that maximises dual_value(y, b) - b s - curvature (b - old)^2 / 2."""
     if loss.logistic:
         return y * _proximal_probability(y * s, y * old, curvature)
     low, high = dual_range(loss, y)

@@ -23,7 +23,7 @@ def multiclass_loss_value(loss: Loss, y: int, s: Floats) -> float:
 
 @compiled
 def lower_bound(loss: Loss, y: int, s: Floats, p: Floats) -> float:
-    """The expression under the maximum."""
+    """Return dual_value(y, p) + <p, s> - s_y, whose maximum over p is the loss."""
     total = 0.0
     for j in range(len(p)):
         total += p[j] * (s[j] - s[y]) + (entropy(p[j]) if loss.logistic else p[j] * (j != y))
@@ -32,7 +32,7 @@ def lower_bound(loss: Loss, y: int, s: Floats, p: Floats) -> float:
 
 @compiled
 def best_distribution(loss: Loss, y: int, s: Floats) -> Floats:
-    """The p that attains the maximum. The loss has the subgradient p - e_y."""
+    """Return the p that attains the maximum. The loss has the subgradient p - e_y."""
     p = np.zeros(len(s))
     if loss.logistic:
         top = s.max()
@@ -51,7 +51,7 @@ def best_distribution(loss: Loss, y: int, s: Floats) -> Floats:
 
 @compiled
 def proximal_distribution(loss: Loss, y: int, s: Floats, old: Floats, curvature: float) -> Floats:
-    """The p that maximises dual_value(y, p) + <p, s> - curvature |p - old|^2 / 2."""
+    """Return the p that maximises dual_value(y, p) + <p, s> - curvature |p - old|^2 / 2."""
     pull = np.empty(len(s))
     for j in range(len(s)):
         pull[j] = s[j] - s[y] + curvature * (old[j] - old[y] + 1.0)
@@ -82,7 +82,7 @@ def _proximal_softmax(pull: Floats, curvature: float) -> Floats:
 
 @compiled
 def _wright_omega(x: float) -> float:
-    """The root of omega + log(omega) = x, by Newton's method on its logarithm."""
+    """Find the root of omega + log(omega) = x, by Newton's method on its logarithm."""
     u = x if x < 1.0 else log(x)
     while True:
         omega = exp(u)
@@ -131,7 +131,7 @@ def _proximal_top_k(pull: Floats, y: int, k: int) -> Floats:
 
 @compiled
 def _ranked_rivals(s: Floats, y: int) -> Ints:
-    """The classes other than y, from the highest score down."""
+    """Return the classes other than y, from the highest score down."""
     keys = np.empty(len(s))
     for j in range(len(s)):
         keys[j] = inf if j == y else -s[j]

@@ -79,7 +79,7 @@ def _ascend(
 
 @compiled
 def _gaps(loss: Loss, labels: Ints, s: Floats, p: Floats) -> Floats:
-    """Each row's part of the duality gap."""
+    """Return each row's part of the duality gap."""
     gaps = np.empty(len(s))
     for i, y in enumerate(labels):
         gaps[i] = max(multiclass_loss_value(loss, y, s[i]) - lower_bound(loss, y, s[i], p[i]), 0.0)

@@ -68,14 +68,14 @@ def _checked(A: Any, b: Any) -> tuple[Floats, Floats]:
 
 
 def _factors(up: Floats, down: Floats, b: Floats) -> Floats:
-    """The positive root of up f^2 + b f - down, in whichever form does not cancel."""
+    """Return the positive root of up f^2 + b f - down, in whichever form does not cancel."""
     larger = np.abs(b) + np.sqrt(b**2 + 4 * up * down)
     above, below = np.where(b > 0, 2 * down, larger), np.where(b > 0, larger, 2 * up)
     return np.asarray(np.divide(above, below, out=np.zeros_like(b), where=below > 0))
 
 
 def _is_unbounded(A: Floats, b: Floats) -> bool:
-    """Whether some x >= 0 has A x = 0 and b'x < 0, found by non-negative least squares."""
+    """Tell whether some x >= 0 has A x = 0 and b'x < 0, by non-negative least squares."""
     # The answer does not depend on the units of x, nor on the sizes in a b that is all negative.
     units = np.sqrt(np.where(A.diagonal() > 0, A.diagonal(), 1.0))
     b = np.sign(b) if b.max() < 0 else b / units

@@ -39,7 +39,7 @@ def _objective(problem: Problem, w: Floats) -> float:
 
 
 def _model_minimum(problem: Problem, w: Floats, gradient: Floats, curvatures: Floats) -> Floats:
-    """With the Hessian as L L', the quadratic model is a least-squares problem in L'."""
+    """Minimise the quadratic model. With the Hessian as L L', that is least squares in L'."""
     X = problem.X
     hessian = (X.T * (problem.weights * curvatures)) @ X / len(X) + problem.lam * np.eye(len(w))
     root = np.linalg.cholesky(hessian)
@@ -49,7 +49,7 @@ def _model_minimum(problem: Problem, w: Floats, gradient: Floats, curvatures: Fl
 
 
 def _descend(problem: Problem, w: Floats, target: Floats, value: float) -> Floats | None:
-    """Halve the step until the objective falls. None if rounding hides any further fall."""
+    """Halve the step until the objective falls. Returns None if rounding hides any further fall."""
     step = 1.0
     while step >= LEAST_STEP:
         if _objective(problem, moved := (1 - step) * w + step * target) < value:

@@ -11,12 +11,12 @@ from signpair.solvers.rows import as_rows, scores
 
 
 def objective(problem: Problem, w: Floats) -> float:
-    """P(w)"""
+    """Return P(w)."""
     return objective_from_scores(problem, w, scores_of(problem, w))
 
 
 def scores_of(problem: Problem, w: Floats) -> Floats:
-    """A score for each row, or under a multiclass loss for each row and class."""
+    """Return a score for each row, or under a multiclass loss for each row and class."""
     rows, n = as_rows(problem.X), len(problem.targets)
     if w.ndim == 1:
         return scores(rows, n, w)
@@ -24,13 +24,13 @@ def scores_of(problem: Problem, w: Floats) -> Floats:
 
 
 def objective_from_scores(problem: Problem, w: Floats, s: Floats) -> float:
-    each_loss = _losses if w.ndim == 1 else _multiclass_losses
-    risk = problem.weights @ each_loss(loss_of(problem), problem.targets, s) / len(s)
+    row_losses = _losses if w.ndim == 1 else _multiclass_losses
+    risk = problem.weights @ row_losses(loss_of(problem), problem.targets, s) / len(s)
     return float(problem.lam / 2 * np.vdot(w, w) + risk)
 
 
 def optimum_radius(problem: Problem) -> float:
-    """A bound on the optimum's length, since (lam / 2) |w|^2 <= P(w) <= P(0)."""
+    """Bound the optimum's length, using that (lam / 2) |w|^2 <= P(w) <= P(0)."""
     return float(np.sqrt(2 * objective(problem, np.zeros(problem.signs.shape)) / problem.lam))
 
 

@@ -27,14 +27,24 @@ def solve(problem: Problem, settings: Settings, start: Solution | None = None) -
     done = start.n_iter if start else 0  # a first step of 1 / lam would forget the start
     signs = np.atleast_2d(problem.signs)
     w = project(start.w, signs) if start else np.zeros(signs.shape)
-    fixed = as_rows(problem.X), problem.targets, signs, loss_of(problem), problem.lam
-    radius = optimum_radius(problem)
+    rows, loss, radius = as_rows(problem.X), loss_of(problem), optimum_radius(problem)
     total, total_weight = np.zeros(signs.shape), 0.0
     history = []
     for epoch in range(done, done + settings.max_iter):
         # Drawing rows by weight has less variance than multiplying their gradients by it.
         batches = rng.choice(n, (steps, batch_size), p=problem.weights / problem.weights.sum())
-        total_weight += _run_pass(*fixed, radius, batches, epoch * steps, w, total)
+        total_weight += _run_pass(
+            rows,
+            problem.targets,
+            signs,
+            loss,
+            problem.lam,
+            radius,
+            batches,
+            epoch * steps,
+            w,
+            total,
+        )
         average = (total / total_weight).reshape(problem.signs.shape)
         history.append(Progress(objective(problem, average), np.nan))
     return Solution(average, None, np.nan, len(history), history)
@@ -58,18 +68,18 @@ def _run_pass(
     The iterate is scale * w, so that a step costs only its rows' entries. Once those have paid for
     a look at every weight, the scale is multiplied in and the iterate joins the average.
     """
-    pulls = np.empty((batches.shape[1], len(w)))
+    descents = np.empty((batches.shape[1], len(w)))
     scale, squared_length = 1.0, _rescale_and_add(w, 1.0, total, 0.0)
     last, entries, added = t + len(batches), 0, 0.0
     for batch in batches:
         t += 1
         for k, i in enumerate(batch):
-            _pull(rows, i, targets[i], loss, scale, w, pulls[k])
+            _descent(rows, i, targets[i], loss, scale, w, descents[k])
             entries += len(row(rows, i)[0])
         scale *= max(1.0 - 1.0 / t, SMALLEST_SCALE)
         rate = 1.0 / (lam * t * len(batch) * scale)
         for j in range(len(w)):
-            squared_length += _step(rows, batch, pulls[:, j], rate, signs[j], w[j])
+            squared_length += _step(rows, batch, descents[:, j], rate, signs[j], w[j])
         if scale**2 * squared_length > radius**2:
             scale = radius / sqrt(squared_length)
         if entries >= w.shape[1] or scale <= SMALLEST_SCALE or t == last:
@@ -79,8 +89,10 @@ def _run_pass(
 
 
 @compiled
-def _pull(rows: Rows, i: int, y: float, loss: Loss, scale: float, w: Floats, out: Floats) -> None:
-    """Minus a subgradient of row i's loss with respect to its scores."""
+def _descent(
+    rows: Rows, i: int, y: float, loss: Loss, scale: float, w: Floats, out: Floats
+) -> None:
+    """Write to `out` minus a subgradient of row i's loss with respect to its scores."""
     for j in range(len(w)):
         out[j] = scale * dot(rows, i, w[j])
     if len(w) == 1:
@@ -91,11 +103,11 @@ def _pull(rows: Rows, i: int, y: float, loss: Loss, scale: float, w: Floats, out
 
 
 @compiled
-def _step(rows: Rows, batch: Ints, pulls: Floats, rate: float, signs: Ints, w: Floats) -> float:
+def _step(rows: Rows, batch: Ints, descents: Floats, rate: float, signs: Ints, w: Floats) -> float:
     """Add the batch's rows to w, then correct the signs. Returns the change in |w|^2."""
     change = 0.0
     for place, i in enumerate(batch):
-        factor = rate * pulls[place]
+        factor = rate * descents[place]
         if factor != 0.0:
             values, columns = row(rows, i)
             for k in range(len(values)):
@@ -103,7 +115,7 @@ def _step(rows: Rows, batch: Ints, pulls: Floats, rate: float, signs: Ints, w: F
                 change += move * (2 * w[h] + move)
                 w[h] += move
     for place, i in enumerate(batch):
-        if pulls[place] != 0.0:
+        if descents[place] != 0.0:
             values, columns = row(rows, i)
             for k in range(len(values)):
                 h = column(columns, k)
@@ -115,7 +127,7 @@ def _step(rows: Rows, batch: Ints, pulls: Floats, rate: float, signs: Ints, w: F
 
 @compiled
 def _rescale_and_add(w: Floats, scale: float, total: Floats, weight: float) -> float:
-    """w *= scale, then total += weight * w. Returns |w|^2."""
+    """Scale w, and then add weight * w to `total`. Returns |w|^2."""
     squared_length = 0.0
     for j in range(w.shape[0]):
         for h in range(w.shape[1]):

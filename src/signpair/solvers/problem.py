@@ -67,5 +67,5 @@ class Settings:
 
 
 def project(v: Floats, signs: Ints) -> Floats:
-    """The nearest point whose entries have the right signs."""
+    """Return the nearest point whose entries have the right signs."""
     return np.where(v * signs < 0, 0.0, v)

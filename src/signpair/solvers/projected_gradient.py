@@ -30,8 +30,8 @@ def solve(problem: Problem, settings: Settings, start: Solution | None = None) -
 
 
 def _subgradient(problem: Problem, w: Floats, s: Floats) -> Floats:
-    pulls = problem.weights * _best_duals(loss_of(problem), problem.targets, s)
-    return problem.lam * w - combination(as_rows(problem.X), pulls, len(w)) / len(s)
+    duals = problem.weights * _best_duals(loss_of(problem), problem.targets, s)
+    return problem.lam * w - combination(as_rows(problem.X), duals, len(w)) / len(s)
 
 
 @compiled

@@ -33,7 +33,7 @@ class Solver(Protocol):
 
 
 def choose_solver(name: str, loss: str) -> Solver:
-    """The named solver, or an error that says what would work."""
+    """Return the named solver, or raise an error that says what would work."""
     if name not in SOLVERS:
         raise InputError(f"Unknown solver {name!r}. {suggest(name, SOLVERS)}")
     if loss not in LOSSES:

@@ -21,7 +21,7 @@ Rows = Any  # a C-ordered array, or CSR's (data, indices, indptr)
 
 
 def as_rows(X: Any) -> Rows:
-    """A view that compiled code can take. Unsigned indices spare it the check for negative ones."""
+    """Return a view for compiled code. Unsigned indices spare it the check for negative ones."""
     if not sparse.issparse(X):
         return _read_only(X)
     indices = X.indices.view(f"u{X.indices.itemsize}")
@@ -29,19 +29,19 @@ def as_rows(X: Any) -> Rows:
 
 
 def _read_only(array: Any) -> Any:
-    """pandas and joblib hand out read-only arrays, for which numba would compile all over again."""
+    """Make every array read-only, as pandas and joblib make some, so that numba compiles once."""
     view = array.view()
     view.flags.writeable = False
     return view
 
 
 def row(rows: Rows, i: int) -> tuple[Floats, Any]:
-    """Row i's stored values, and their columns in the form that `column` takes."""
+    """Return row i's stored values, and their columns in the form that `column` takes."""
     raise TypeError("only compiled code can call this")
 
 
 def column(columns: Any, k: int) -> int:
-    """The column of a row's k-th stored value."""
+    """Return the column of a row's k-th stored value."""
     raise TypeError("only compiled code can call this")
 
 
@@ -63,7 +63,7 @@ def _column(columns, k):  # type: ignore[no-untyped-def]
 
 
 def _inlined(function: Function) -> Function:
-    """For the work on one row. On a short row, a call's reference counting would rival it."""
+    """Compile a loop over one row inline. On a short row, a call would cost as much as the loop."""
     return cast(Function, njit(inline="always", **OPTIONS)(function))
 
 
@@ -88,7 +88,7 @@ def squared_norms(rows: Rows, n: int) -> Floats:
 
 @_inlined
 def dot(rows: Rows, i: int, w: Floats) -> float:
-    """<x_i, w>"""
+    """Return <x_i, w>."""
     values, columns = row(rows, i)
     total = 0.0
     for k in range(len(values)):
@@ -98,7 +98,7 @@ def dot(rows: Rows, i: int, w: Floats) -> float:
 
 @_inlined
 def add_row(rows: Rows, i: int, factor: float, v: Floats) -> None:
-    """v += factor x_i"""
+    """Add factor x_i to v."""
     values, columns = row(rows, i)
     for k in range(len(values)):
         v[column(columns, k)] += factor * values[k]
@@ -108,7 +108,7 @@ def add_row(rows: Rows, i: int, factor: float, v: Floats) -> None:
 def add_row_and_project(
     rows: Rows, i: int, factor: float, v: Floats, signs: Ints, w: Floats
 ) -> None:
-    """v += factor x_i, keeping w = project(v)."""
+    """Add factor x_i to v, keeping w = project(v)."""
     values, columns = row(rows, i)
     for k in range(len(values)):
         h = column(columns, k)
@@ -119,7 +119,7 @@ def add_row_and_project(
 
 @compiled
 def scores(rows: Rows, n: int, w: Floats) -> Floats:
-    """X w, summed in float64 without a float64 copy of X."""
+    """Return X w, summed in float64 without a float64 copy of X."""
     result = np.empty(n)
     for i in range(n):
         result[i] = dot(rows, i, w)
@@ -128,7 +128,7 @@ def scores(rows: Rows, n: int, w: Floats) -> Floats:
 
 @compiled
 def combination(rows: Rows, coefficients: Floats, d: int) -> Floats:
-    """X' a, summed in float64 without a float64 copy of X."""
+    """Return X' a, summed in float64 without a float64 copy of X."""
     result = np.zeros(d)
     for i in range(len(coefficients)):
         if coefficients[i] != 0.0:
