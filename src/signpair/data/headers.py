@@ -1,6 +1,7 @@
 """What the databases put in a FASTA header, beside the id."""
 
 import re
+from functools import lru_cache
 
 _UNIPROT_ID = re.compile(r"(?:sp|tr)\|([^|]+)(?:\|.*)?")
 _NCBI_ID = re.compile(r"(?:gi\|\d+\|)?(?:ref|gb|emb|dbj|lcl)\|([^|]+)(?:\|.*)?")
@@ -55,6 +56,7 @@ def other_ids(description: str) -> list[str]:
     return [name for field in fields for name in field.split(",") if name]
 
 
+@lru_cache(maxsize=1024)  # the rows of one query name the same proteins again and again
 def readable_name(description: str) -> str:
     """The gene and its product, without a database's other fields.
 

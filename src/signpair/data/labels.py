@@ -32,9 +32,15 @@ class Group:
     test: Bools | None = None  # (n_labelled,) the user's own split
 
     def has(self, proteins: Ints) -> Bools:
-        """Whether each is labelled."""
-        first, last = (self.labelled.searchsorted(proteins, side) for side in ("left", "right"))
-        return np.asarray(first < last)
+        """Say whether each of these proteins is labelled."""
+        return self._is_labelled.take(proteins, mode="clip")
+
+    @cached_property
+    def _is_labelled(self) -> Bools:
+        """The last entry is false, and stands for all later proteins."""
+        is_labelled = np.zeros(self.labelled.max(initial=-1) + 2, bool)
+        is_labelled[self.labelled] = True
+        return is_labelled
 
 
 @dataclass(frozen=True, eq=False)
