@@ -25,14 +25,17 @@ def write_header(stream: BinaryIO, dtype: np.dtype[Any], size: int) -> int:
 
 
 def check_array(array: NDArray[Any], kinds: str, *shape: int) -> None:
-    """For arrays from a file, since compiled loops check no bounds. `kinds` are numpy's letters."""
+    """Check an array from a file, since compiled loops check no bounds.
+
+    `kinds` are numpy's letters for the types that it may have.
+    """
     require(array.dtype.kind in kinds, f"an array holds {array.dtype}")
     require(array.shape == shape, f"an array has the shape {array.shape}, not {shape}")
     require(array.dtype.kind != "f" or np.isfinite(array).all(), "a number is not finite")
 
 
 def stripes(rows: int, width: int) -> list[slice]:
-    """Ranges of rows that each hold a few million cells, so that memory stays flat."""
+    """Cut the rows into ranges of a few million cells each, so that memory stays flat."""
     height = max(1, STRIPE_CELLS // max(width, 1))
     return [slice(top, min(top + height, rows)) for top in range(0, rows, height)]
 

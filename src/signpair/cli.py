@@ -84,7 +84,7 @@ def _declare_predict(parser: argparse.ArgumentParser) -> None:
     add("model", metavar="MODEL", type=Path, help="from `signpair train` or the workflow")
     add("fasta", metavar="FASTA", type=Path, help="proteins, plain or packed; - for standard input")
     add("-o", "--output", metavar="FILE", type=Path, default="-", help="default: standard output")
-    formats = "; ".join(f"{name}: {each.summary}" for name, each in FORMATS.items())
+    formats = "; ".join(f"{name}: {entry.summary}" for name, entry in FORMATS.items())
     add("--format", metavar="F", choices=FORMATS, default="tsv", help=f"{formats}. Default: tsv")
     least = "leave out rows below it; default: 0, but with all terms 0.1, or 0.01 for cafa"
     add("--min-probability", metavar="P", type=_probability, help=least)

@@ -24,56 +24,75 @@ from signpair.outputs.destination import STANDARD_STREAM, opened, protect_inputs
 from signpair.progress import say
 
 
-def train(given: Namespace) -> None:
+def train(arguments: Namespace) -> None:
     from signpair import training  # predicting needs none of the readers of labels
 
-    inputs = [*given.sequences, *given.annotations, given.ontology, given.taxonomy, given.taxa]
-    protect_inputs(given.output, filter(None, inputs))
-    require_writable(given.output)
-    codes = given.evidence and given.evidence.replace(",", " ").split()
-    is_word = (given.evidence or "").lower() in ("experimental", "all")
-    evidence = given.evidence if is_word else codes
-    files = given.sequences, given.annotations, given.ontology
-    options = {"evidence": evidence, "taxonomy": given.taxonomy, "taxa": given.taxa}
-    model = training.train(*files, given.category or "all", given.threads, **options)
-    model.save(given.output)
-    say(f"Saved {given.output}")
-
-
-def predict(given: Namespace) -> None:
-    output_format, log = FORMATS[given.format], InputLog()
-    asked = Request(
-        precision=given.precision,
-        min_probability=given.min_probability,
-        calls_only=given.calls_only,
-        most_specific=given.most_specific,
-        taxon=given.taxon,
-        ids=given.ids,
+    inputs = [
+        *arguments.sequences,
+        *arguments.annotations,
+        arguments.ontology,
+        arguments.taxonomy,
+        arguments.taxa,
+    ]
+    protect_inputs(arguments.output, filter(None, inputs))
+    require_writable(arguments.output)
+    codes = arguments.evidence and arguments.evidence.replace(",", " ").split()
+    is_word = (arguments.evidence or "").lower() in ("experimental", "all")
+    evidence = arguments.evidence if is_word else codes
+    model = training.train(
+        arguments.sequences,
+        arguments.annotations,
+        arguments.ontology,
+        arguments.category or "all",
+        arguments.threads,
+        evidence=evidence,
+        taxonomy=arguments.taxonomy,
+        taxa=arguments.taxa,
     )
-    protect_inputs(given.output, [given.model, given.fasta])
-    model, request = _model(given), output_format.narrowed(asked)
-    only_recorded = given.format == "gaf" and not model.taxonomy  # GAF has a column for the taxon
+    model.save(arguments.output)
+    say(f"Saved {arguments.output}")
+
+
+def predict(arguments: Namespace) -> None:
+    output_format, log = FORMATS[arguments.format], InputLog()
+    asked = Request(
+        precision=arguments.precision,
+        min_probability=arguments.min_probability,
+        calls_only=arguments.calls_only,
+        most_specific=arguments.most_specific,
+        taxon=arguments.taxon,
+        ids=arguments.ids,
+    )
+    protect_inputs(arguments.output, [arguments.model, arguments.fasta])
+    model, request = _model(arguments), output_format.narrowed(asked)
+    only_recorded = (
+        arguments.format == "gaf" and not model.taxonomy
+    )  # GAF has a column for the taxon
     searched = replace(request, taxon=None) if only_recorded else request
-    if only_recorded and given.taxon:
+    if only_recorded and arguments.taxon:
         log.add("the model", "warning", "it has no taxonomy, so --taxon drops no term")
-    results = _results(model, given.fasta, given, searched, log)
-    _write(output_format.writer()(results, model, request, log), given.output, log)
+    results = _results(model, arguments.fasta, arguments, searched, log)
+    _write(output_format.writer()(results, model, request, log), arguments.output, log)
 
 
-def explain(given: Namespace) -> None:
-    model, log = _model(given), InputLog()
-    many = model.classifier.has_all_terms
+def explain(arguments: Namespace) -> None:
+    model, log = _model(arguments), InputLog()
     request = Request(
-        precision=given.precision, taxon=given.taxon, most_specific=many, detail="alignments"
+        precision=arguments.precision,
+        taxon=arguments.taxon,
+        most_specific=model.classifier.has_all_terms,
+        detail="alignments",
     )
     with TemporaryDirectory() as scratch:
-        results = _results(model, _query_file(given.query, Path(scratch)), given, request, log)
+        results = _results(
+            model, _query_file(arguments.query, Path(scratch)), arguments, request, log
+        )
         lines = explanation.lines(results, request.precision or model.precision)
         _write(lines, STANDARD_STREAM, log)
 
 
-def _model(given: Namespace) -> TrainedModel:
-    return adapted(load_model(given.model), given.engine, given.language_model)
+def _model(arguments: Namespace) -> TrainedModel:
+    return adapted(load_model(arguments.model), arguments.engine, arguments.language_model)
 
 
 def _query_file(query: str, scratch: Path) -> Path | InputFile:
@@ -81,16 +100,19 @@ def _query_file(query: str, scratch: Path) -> Path | InputFile:
 
 
 def _results(
-    model: TrainedModel, fasta: Path | InputFile, given: Namespace, request: Request, log: InputLog
+    model: TrainedModel,
+    fasta: Path | InputFile,
+    arguments: Namespace,
+    request: Request,
+    log: InputLog,
 ) -> Iterator[Result]:
-    records = stream_fasta(fasta, log, translate=given.translate, genetic_code=given.genetic_code)
-    first = next(records)  # so that the wrong file fails before there is any output
-    return log_warnings(
-        predict_records(
-            model, chain([first], records), given.threads, request, total=count_records(fasta)
-        ),
-        log,
+    records = stream_fasta(
+        fasta, log, translate=arguments.translate, genetic_code=arguments.genetic_code
     )
+    first = next(records)  # so that the wrong file fails before there is any output
+    records, total = chain([first], records), count_records(fasta)
+    results = predict_records(model, records, arguments.threads, request, total=total)
+    return log_warnings(results, log)
 
 
 def _write(lines: Iterable[str], output: Path, log: InputLog) -> None:

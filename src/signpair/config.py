@@ -72,7 +72,7 @@ class Dataset(ReferenceSettings):
 
     @property
     def matrices(self) -> list[MatrixSettings]:
-        """The sources that can narrow the dataset to the proteins that they have."""
+        """These sources can narrow the dataset to the proteins that they have."""
         return [source for source in self.sources if isinstance(source, MatrixSettings)]
 
     @property
@@ -110,9 +110,9 @@ _EXPECTED = {
 _BOUNDS = {"ge": "at least", "le": "at most", "gt": "above", "lt": "below"}
 
 
-def check_config(given: Mapping[str, Any], origin: str = "config") -> Config:
+def check_config(plain: Mapping[str, Any], origin: str = "config") -> Config:
     try:
-        config = Config.model_validate(given)
+        config = Config.model_validate(plain)
         faults = list(_conflicts(config))
     except ValidationError as error:
         faults = [
@@ -124,12 +124,12 @@ def check_config(given: Mapping[str, Any], origin: str = "config") -> Config:
 
 
 def part_of(whole: Section, part: type[Part]) -> Part:
-    """Only the keys of a parent class, so that a job does not depend on the others."""
+    """Keep only the keys of a parent class, so that a job does not depend on the others."""
     return part.model_construct(**{key: getattr(whole, key) for key in part.model_fields})
 
 
 def slug(name: str) -> str:
-    """A name as a file name: inside its folder, and safe on any command line.
+    """Turn a name into a file name that stays in its folder and is safe on any command line.
 
     >>> slug("../E. coli K-12")
     'E._coli_K-12'
@@ -138,16 +138,16 @@ def slug(name: str) -> str:
 
 
 def folder_names(config: Config, exists: Callable[[str], bool] = lambda _: False) -> dict[str, str]:
-    """Each dataset's folder: its slug, or where that tells nothing, its name in its own script.
+    """Name each dataset's folder by its slug, or in its own script if the slug tells nothing.
 
     Results that are already in the folder `unnamed` stay there.
     """
     uses = Counter(slug(dataset.name).casefold() for dataset in config.datasets)
 
     def folder(name: str) -> str:
-        plain, own = slug(name), _slug_in_any_script(name)
-        tells = plain != UNNAMED or (exists(plain) and not exists(own))
-        return plain if tells and uses[plain.casefold()] == 1 else own
+        plain, in_script = slug(name), _slug_in_any_script(name)
+        tells = plain != UNNAMED or (exists(plain) and not exists(in_script))
+        return plain if tells and uses[plain.casefold()] == 1 else in_script
 
     return {dataset.name: folder(dataset.name) for dataset in config.datasets}
 

@@ -99,7 +99,7 @@ def check_file(path: str) -> None:
 
 
 def with_arguments(config: Mapping[str, Any], arguments: Iterable[str]) -> Any:
-    """The config, given the `key=value` of --config that Snakemake has already laid over it.
+    """Restore the types in the `key=value` of --config, which Snakemake has laid over the config.
 
     All that is nested in them arrives as text. The settings read numbers and truth values from
     text, and a label such as 01 is best left so. That leaves nulls, and columns by number.

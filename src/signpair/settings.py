@@ -27,18 +27,18 @@ class Section(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _known_keys(cls, given: object) -> object:
+    def _known_keys(cls, section: object) -> object:
         """A key without a value counts as absent."""
-        if not isinstance(given, Mapping):
-            return given
-        if unknown := [str(key) for key in given if key not in cls.model_fields]:
+        if not isinstance(section, Mapping):
+            return section
+        if unknown := [str(key) for key in section if key not in cls.model_fields]:
             faults = (f"unknown key {key!r}. {suggest(key, cls.model_fields)}" for key in unknown)
             raise ValueError(" ".join(faults))
-        return {key: value for key, value in given.items() if value is not None}
+        return {key: value for key, value in section.items() if value is not None}
 
 
 def one_of(choices: Collection[str]) -> BeforeValidator:
-    """Any of these names, in any letter case."""
+    """Accept any of these names, in any letter case."""
 
     def spelt(value: object) -> str:
         for choice in choices:
@@ -99,14 +99,14 @@ Files = Annotated[
 ]
 
 
-def each_file(*given: Files | None) -> Iterator[File]:
-    for files in given:
+def each_file(*settings: Files | None) -> Iterator[File]:
+    for files in settings:
         yield from files if isinstance(files, list) else filter(None, [files])
 
 
-def local_paths(*given: Files | None) -> list[Path]:
-    """Downloads are left out, since the settings name them and a kept one never changes."""
-    names = (file for file in each_file(*given) if isinstance(file, str))
+def local_paths(*settings: Files | None) -> list[Path]:
+    """List the local files. A download is named by the settings, and never changes once kept."""
+    names = (file for file in each_file(*settings) if isinstance(file, str))
     return [Path(os.path.expanduser(name)) for name in names]  # noqa: PTH111 (Path's raises on "~typo")
 
 
@@ -119,11 +119,11 @@ def _column(value: object) -> object:
     return TypeAdapter(Count if type(value) is int else str).validate_python(value)
 
 
-def _conditions(given: object) -> object:
-    """Each column with a list of texts, where YAML has made numbers, booleans and nulls of some."""
-    if not isinstance(given, Mapping):
-        raise ValueError(f'{given!r} must be columns with values, such as {{significant: "*"}}.')
-    lists = {column: v if isinstance(v, list) else [v] for column, v in given.items()}
+def _conditions(where: object) -> object:
+    """Give each column a list of texts, though YAML made numbers, booleans or nulls of some."""
+    if not isinstance(where, Mapping):
+        raise ValueError(f'{where!r} must be columns with values, such as {{significant: "*"}}.')
+    lists = {column: v if isinstance(v, list) else [v] for column, v in where.items()}
     for column, values in lists.items():
         if not values or any(isinstance(value, list | Mapping) for value in values):
             raise ValueError(f"{column!r} needs a value, or a list of values.")
@@ -188,7 +188,7 @@ class ReferenceSettings(Section):
 
     @property
     def all_terms(self) -> bool:
-        """Whether every label and ancestor is predicted, however rare."""
+        """True if every label and ancestor is predicted, however rare."""
         return self.categories == ALL_TERMS
 
     def files(self) -> list[File]:

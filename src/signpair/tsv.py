@@ -35,7 +35,7 @@ def line(values: Iterable[object], digits: int = 6) -> str:
 
 
 def write_rows(header: Iterable[object], rows: Iterable[Iterable[object]], path: StrPath) -> None:
-    """With digits enough to repeat a t-test from the file."""
+    """Write a table, with digits enough to repeat a t-test from the file."""
     with atomic_write(path) as stream:
         stream.writelines(line(values, digits=12).encode() for values in chain([header], rows))
 
@@ -45,7 +45,7 @@ def write_table(table: "pd.DataFrame", path: StrPath) -> None:
 
 
 def unguarded(text: str) -> str:
-    """The text that `cell` was given."""
+    """Return the text that `cell` was given."""
     return text[1:] if text[:1] == "'" and _FORMULA.match(text, 1) else text
 
 

@@ -47,7 +47,7 @@ def composition(protein: Bytes) -> Floats:
 
 @compiled
 def score_ratio(p: Floats, q: Floats, matrix: Matrix) -> float:
-    """What a point is worth between the compositions p and q. It is 1 in the background."""
+    """Return what a point is worth between the compositions p and q. It is 1 in the background."""
     return max(_ungapped_lambda(matrix.table, p, q, matrix.lam) / matrix.lam, LEAST_RATIO)
 
 
@@ -79,7 +79,7 @@ def adjusted_scores(p: Floats, q: Floats, matrix: Matrix) -> Floats:
 
 @compiled
 def _ungapped_lambda(table: Ints, p: Floats, q: Floats, highest: float) -> float:
-    """The positive root of E exp(lambda s) = 1, at most `highest`, and near 0 if there is none."""
+    """Solve E exp(lambda s) = 1. The root is at most `highest`, and near 0 if there is none."""
     lowest = table.min()
     chances = np.zeros(table.max() - lowest + 1)
     for a in range(AMINO_ACIDS):

@@ -67,7 +67,7 @@ def _best_period(residues: Bytes) -> tuple[int, float]:
 
 @compiled
 def low_complexity(residues: Bytes) -> Bools:
-    """SEG's first stage: runs of windows within EXTENSION, of which one is within TRIGGER."""
+    """Apply SEG's first stage: mark runs of windows within EXTENSION, if one is within TRIGGER."""
     low = np.zeros(len(residues), np.bool_)
     counts = np.zeros(256, np.int64)
     entropy = start = 0  # `start` is the run's first residue that is not marked yet

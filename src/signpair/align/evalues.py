@@ -28,7 +28,7 @@ def log_evalues(
     scoring: Scoring,
     statistics: KarlinAltschul,
 ) -> Floats:
-    """ln E of each query rows[i] against protein columns[i], in a search of all of `reference`.
+    """Return ln E of each query rows[i] with protein columns[i], in a search of the reference.
 
     `scores` are the pairs' Smith-Waterman scores. No pair's value depends on the others.
     """
@@ -62,7 +62,7 @@ def significant_hits(
     scoring: Scoring,
     statistics: KarlinAltschul,
 ) -> tuple[Ints, Ints, Floats]:
-    """The rows, columns and ln E of all pairs with E <= SIGNIFICANT, by row and then by E.
+    """Return the rows, columns and ln E of all significant pairs, by row and then by E.
 
     `scores` is a dense or CSR block of shape (n_queries, n_reference).
     """
@@ -80,7 +80,7 @@ def has_significant_hit(
     scoring: Scoring,
     statistics: KarlinAltschul,
 ) -> Bools:
-    """Whether each query is among the rows of `significant_hits`. It stops at a query's first."""
+    """Say whether each query has a significant hit. It stops at a query's first."""
     pairs = _candidates(queries, reference, scores, statistics)
     logs = _correct(queries, reference, pairs, scheme_of(scoring, statistics), first_only=True)
     return np.isin(np.arange(len(queries)), pairs[0][logs <= math.log(SIGNIFICANT)])
@@ -129,14 +129,14 @@ def _each_pair(
 ) -> Floats:
     """With `first_only`, rows must be sorted, and pairs after a query's first hit are infinite."""
     rows, columns, scores, candidate = pairs
-    logs, found, searched = np.full(len(rows), np.inf), -1, len(reference[0])
+    logs, last_with_hit, searched = np.full(len(rows), np.inf), -1, len(reference[0])
     for i in range(len(rows)):
-        if first_only and rows[i] == found:
+        if first_only and rows[i] == last_with_hit:
             continue
         query, target = _encoded(queries, rows[i]), _encoded(reference, columns[i])
         logs[i] = log_evalue(query, target, scores[i], candidate[i], searched, scheme)
         if logs[i] <= math.log(SIGNIFICANT):
-            found = rows[i]
+            last_with_hit = rows[i]
     return logs
 
 

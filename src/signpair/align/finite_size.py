@@ -35,7 +35,7 @@ def chance_laws(scoring: Scoring, statistics: KarlinAltschul, matrix: Matrix) ->
 
 @compiled
 def log_expected(score: float, m: int, n: int, searched: int, chance: Chance) -> float:
-    """ln E of a score between proteins of m and n residues, among `searched` residues in all."""
+    """Return ln E of a score between proteins of m and n residues, among `searched` in all."""
     rates, intercepts = chance.rates, chance.intercepts
     length = rates[0] * score + intercepts[0]
     deviation = math.sqrt(max(rates[1] * score + intercepts[1], 2 * rates[1] / chance.lam))
@@ -49,7 +49,7 @@ def log_expected(score: float, m: int, n: int, searched: int, chance: Chance) ->
 
 @compiled
 def _room(mean: float, deviation: float) -> tuple[float, float]:
-    """The mean of a normal variable's positive part, and the chance that it is positive."""
+    """Return the mean of a normal variable's positive part, and the chance that it is positive."""
     z = mean / deviation
     positive = math.erfc(-z / math.sqrt(2)) / 2
     return mean * positive + deviation * math.exp(-z * z / 2) / math.sqrt(2 * math.pi), positive

@@ -51,7 +51,7 @@ def scheme_of(scoring: Scoring, statistics: KarlinAltschul) -> Scheme:
 def log_evalue(
     query: Bytes, target: Bytes, score: float, candidate: bool, searched: int, scheme: Scheme
 ) -> float:
-    """ln E of two encoded proteins with this Smith-Waterman score, among `searched` residues."""
+    """Return ln E of two encoded proteins with this score, among `searched` residues."""
     m, n, table = len(query), len(target), scheme.matrix.table
     if m == 0 or n == 0:
         return np.inf
@@ -73,7 +73,7 @@ def log_evalue(
 def _masked_log_evalue(
     query: Bytes, target: Bytes, adjusted: Floats, ratio: float, searched: int, scheme: Scheme
 ) -> float:
-    """ln E of marked proteins under the adjusted scores, with two checks of a doubtful value."""
+    """Return ln E of marked proteins under adjusted scores, and check a doubtful value twice."""
     m, n, chance = len(query), len(target), scheme.chance
     log_e = log_expected(_realign(query, target, adjusted, scheme), m, n, searched, chance)
     if not math.log(CERTAIN) < log_e <= math.log(NEAR_MISS * SIGNIFICANT):
@@ -91,7 +91,7 @@ def _masked_log_evalue(
 
 @compiled
 def _realign(query: Bytes, target: Bytes, scores: Floats, scheme: Scheme) -> float:
-    """The best local score. Two marked letters never gain."""
+    """Return the best local score under these scores. Two marked letters never gain."""
     letters = len(scores)
     table = np.empty((2 * letters, 2 * letters), np.int32)
     for a in range(letters):

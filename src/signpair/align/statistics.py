@@ -31,7 +31,7 @@ BIT_SCORES = KarlinAltschul(math.log(2), 1.0)  # by the definition of a bit scor
 
 
 def karlin_altschul(scoring: Scoring) -> KarlinAltschul | None:
-    """The constants of a scoring scheme, or None if it has no E-values.
+    """Return the constants of a scoring scheme, or None if it has no E-values.
 
     >>> karlin_altschul(Scoring("BLOSUM62", 11, 1))
     KarlinAltschul(lam=0.267, k=0.041)
@@ -69,5 +69,5 @@ def _chance_scores(scoring: Scoring, proteins: int, length: int) -> Ints:
 
 
 def _rounded(constant: float) -> float:
-    """So that the last bits of a fit, which vary between machines, do not reach the results."""
+    """Round a fit, so that its last bits, which vary between machines, do not reach the results."""
     return float(f"{constant:.4g}")

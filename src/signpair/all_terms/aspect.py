@@ -16,7 +16,7 @@ SPECIFIC = 0.05  # a term is specific if it has a smaller share of the labelled 
 
 @dataclass(frozen=True, eq=False)
 class Aspect:
-    """Its terms are numbered by their position in the group."""
+    """The terms of an aspect are numbered by their position in its group."""
 
     labels: Labels
     group: Group
@@ -39,7 +39,7 @@ class Aspect:
 
     @property
     def specific(self) -> Bools:
-        """Whether each term says much of a protein, as "cellular process" does not."""
+        """True for each term that says much of a protein, as "cellular process" does not."""
         return self.frequencies < SPECIFIC
 
     def positive(self, proteins: Ints) -> csr_array:
@@ -48,14 +48,14 @@ class Aspect:
 
     @cached_property
     def labelled(self) -> Bools:
-        """Whether each protein of the reference is labelled in the aspect."""
+        """True for each protein of the reference that is labelled in the aspect."""
         labelled = np.zeros(self.labels.positive.shape[0], bool)
         labelled[self.group.labelled] = True
         return labelled
 
     @cached_property
     def frequencies(self) -> Floats:
-        """Each term's share of the proteins that are labelled in the aspect."""
+        """A term's frequency is its share of the proteins that are labelled in the aspect."""
         return self.frequencies_without(self.group.labelled[:0])
 
     def frequencies_without(self, proteins: Ints) -> Floats:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import reduce
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -42,8 +43,8 @@ class Expansion:
         length = np.linalg.norm(np.broadcast_to(vectors.emphasis, width))
         projection = 1.2 * random.normal(size=(width, RANDOM_FEATURES)) / length
         offsets = 0.6 * random.normal(size=RANDOM_FEATURES)
-        arrays = projection.astype(np.float32), offsets.astype(np.float32)
-        return cls(source, reduction or vectors.scaling(training), *arrays)
+        scaling = reduction or vectors.scaling(training)
+        return cls(source, scaling, projection.astype(np.float32), offsets.astype(np.float32))
 
     @property
     def width(self) -> int:
@@ -113,32 +114,31 @@ class _Sums(NamedTuple):
 
 def fit_heads(
     expansions: list[Expansion],
-    found: Mapping[str, Vectors],
+    vectors: Mapping[str, Vectors],
     positive: csr_array,
     folds: list[Ints],
 ) -> Iterator[Head]:
-    """A head that has not seen each fold in turn, and then one that has seen all.
+    """Yield a head that has not seen each fold in turn, and then one that has seen all.
 
     `positive` is (n_proteins, n_terms of the aspect). `folds` hold its labelled proteins.
     """
-    common = np.flatnonzero((positive.sum(axis=0) >= LEAST_POSITIVES) & bool(expansions))
+    common = np.flatnonzero(positive.sum(axis=0) >= LEAST_POSITIVES) if expansions else np.arange(0)
     labels = positive[:, common]
-    sums = [_sums(expansions, found, labels, fold) for fold in folds]
-    total = _Sums(*map(sum, zip(*sums, strict=True)))  # type: ignore[arg-type]
+    sums = [_sums(expansions, vectors, labels, fold) for fold in folds]
+    total = reduce(lambda a, b: _Sums(a.squares + b.squares, a.products + b.products), sums)
     for fold in sums:
         yield _solve(common, _Sums(total.squares - fold.squares, total.products - fold.products))
     yield _solve(common, total)
 
 
 def _sums(
-    expansions: list[Expansion], found: Mapping[str, Vectors], labels: csr_array, proteins: Ints
+    expansions: list[Expansion], vectors: Mapping[str, Vectors], labels: csr_array, proteins: Ints
 ) -> _Sums:
-    width = sum(each.width for each in expansions) + 1
+    width = sum(expansion.width for expansion in expansions) + 1
     squares, products = np.zeros((width, width)), np.zeros((labels.shape[1], width))
-    for stripe in stripes(
-        len(proteins), width + sum(each.scores.shape[1] for each in found.values())
-    ):
-        X = features(expansions, INTERCEPT_SCALE, found, proteins[stripe]).astype(np.float64)
+    cells_per_protein = width + sum(source.scores.shape[1] for source in vectors.values())
+    for stripe in stripes(len(proteins), cells_per_protein):
+        X = features(expansions, INTERCEPT_SCALE, vectors, proteins[stripe]).astype(np.float64)
         squares += X.T @ X
         products += labels[proteins[stripe]].T @ X
     return _Sums(squares, products)

@@ -14,8 +14,9 @@ SAMPLE = 10_000  # proteins, which are enough to find them
 
 @dataclass(frozen=True, eq=False)
 class Reduction:
-    """Each component keeps the root of its spread: the first few would drown the rest, and full
-    whitening would raise the noise. Their mean square is 1.
+    """The components are scaled to a mean square of 1, and each keeps the root of its spread.
+
+    Otherwise the first few would drown the rest, whereas full whitening would raise the noise.
     """
 
     scaling: Scaling

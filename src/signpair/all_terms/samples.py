@@ -30,7 +30,7 @@ class Sample:
         return Allowed(self.training, (self.group_ids[self.queries[rows]], self.group_ids))
 
     def visible(self, labels: Labels) -> Labels:
-        """With nothing left of the labels of the proteins that are held out."""
+        """Return the labels without any trace of the proteins that are held out."""
         if self.training.all():
             return labels
         positive = (diags_array(self.training, dtype=bool) @ labels.positive).tocsr()
@@ -41,11 +41,11 @@ class Sample:
 def fitting_sample(
     proteins: Proteins, species: Ints, labels: Labels, training: Bools, seed: int
 ) -> Sample:
-    """Each query meets no protein of its species, or at least no copy of itself."""
+    """Draw the combiner's queries. None meets its own species, or at least a copy of itself."""
     alone = species == UNKNOWN
     for labelled in (group.labelled[training[group.labelled]] for group in labels.groups):
-        found, counts = np.unique(species[labelled], return_counts=True)
-        alone |= np.isin(species, found[counts > DOMINANT * counts.sum()])
+        taxa, counts = np.unique(species[labelled], return_counts=True)
+        alone |= np.isin(species, taxa[counts > DOMINANT * counts.sum()])
     first: dict[str, int] = {}
     group_ids = np.unique(species, return_inverse=True)[1] + len(species)
     group_ids[alone] = [
@@ -55,7 +55,7 @@ def fitting_sample(
 
 
 def held_out_sample(families: Ints, labels: Labels, settings: SplitSettings) -> Sample:
-    """Whole families are held out: species, clusters of similar proteins, or single proteins."""
+    """Hold out whole families, which are species, clusters or single proteins."""
     _, family_of, sizes = np.unique(families, return_inverse=True, return_counts=True)
     wanted = min(settings.test_fraction, MOST_HELD_OUT) * len(families)
     order = np.random.default_rng([settings.seed, 1]).permutation(len(sizes))
@@ -74,7 +74,9 @@ def held_out_sample(families: Ints, labels: Labels, settings: SplitSettings) -> 
 
 
 def some_of_each(labels: Labels, among: Bools, count: int, seed: int) -> Ints:
-    """The first of each aspect in one random order, so that the aspects share their searches."""
+    """Take the first of each aspect in one random order, so that aspects share their searches."""
     rank = np.random.default_rng([seed, 0]).permutation(len(among))
     able = (group.labelled[among[group.labelled]] for group in labels.groups)
-    return np.unique(np.concatenate([each[np.argsort(rank[each])[:count]] for each in able]))
+    return np.unique(
+        np.concatenate([proteins[np.argsort(rank[proteins])[:count]] for proteins in able])
+    )

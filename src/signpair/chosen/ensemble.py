@@ -62,7 +62,7 @@ class Calibration:
 
 @dataclass(frozen=True, eq=False)
 class Ensemble:
-    """For the terms that share their training proteins.
+    """One ensemble serves the terms that share their training proteins.
 
     A term's own log-odds is its intercept + <its weights, its members' scores>. Sharing then mixes
     those of all terms, and calibration bends each.
@@ -94,27 +94,27 @@ class Ensemble:
         return ensemble._calibrated(out_of_fold, labels, fit)
 
     def log_odds(self, scores: Floats) -> Floats:
-        """(n_terms, n_proteins), from scores (n_terms, n_members, n_proteins)."""
-        own = self.intercepts[:, None] + (self.weights[..., None] * scores).sum(axis=1)
+        """Combine scores (n_terms, n_members, n_proteins) into log-odds (n_terms, n_proteins)."""
+        sums = self.intercepts[:, None] + (self.weights[..., None] * scores).sum(axis=1)
         if self.sharing:
-            own = self.sharing.intercepts[:, None] + self.sharing.weights @ own
-        return self.calibration(own) if self.calibration else np.asarray(own)
+            sums = self.sharing.intercepts[:, None] + self.sharing.weights @ sums
+        return self.calibration(sums) if self.calibration else np.asarray(sums)
 
     def needed(self, terms: Ints) -> Ints:
-        """The terms whose members' scores decide these."""
+        """Return the terms whose members' scores decide the log-odds of these terms."""
         return np.arange(len(self.weights)) if self.sharing else terms
 
     def gains(self, members: Explained, terms: Ints) -> Floats:
-        """(n_members, n_terms) what each adds to the baseline, before the calibration."""
-        own = self.weights[self.needed(terms)].T * [parts.sum(axis=1) for _, parts in members]
-        return np.asarray(own @ self.sharing.weights[terms].T if self.sharing else own)
+        """Return what each member adds to the baseline before calibration, (n_members, n_terms)."""
+        gains = self.weights[self.needed(terms)].T * [parts.sum(axis=1) for _, parts in members]
+        return np.asarray(gains @ self.sharing.weights[terms].T if self.sharing else gains)
 
     def explain(self, members: Explained, terms: Ints) -> tuple[Floats, Floats]:
-        """Baselines (n_terms,) and parts (n_terms, n_training) that add up to the log-odds."""
+        """Split the log-odds into baselines (n_terms,) and parts (n_terms, n_training)."""
         needed = self.needed(terms)
         weighted = list(zip(self.weights[needed].T, members, strict=True))
         baselines = self.intercepts[needed] + sum(w * constants for w, (constants, _) in weighted)
-        parts = np.asarray(sum(w[:, None] * own for w, (_, own) in weighted))
+        parts = np.asarray(sum(w[:, None] * member_parts for w, (_, member_parts) in weighted))
         if self.sharing:
             baselines = (self.sharing.intercepts + self.sharing.weights @ baselines)[terms]
             parts = (self.sharing.weights @ parts)[terms]
@@ -135,8 +135,8 @@ class Ensemble:
             require(min(curves.slopes.min(), curves.bend) > 0, "a calibration does not rise")
 
     def _shared(self, out_of_fold: Floats, labels: Bools, fit: Regress) -> Self:
-        own, each = self.log_odds(out_of_fold), np.eye(len(labels), dtype=bool)
-        fits = (fit(own, y, is_own) for y, is_own in zip(labels, each, strict=True))
+        log_odds, identity = self.log_odds(out_of_fold), np.eye(len(labels), dtype=bool)
+        fits = (fit(log_odds, y, is_own) for y, is_own in zip(labels, identity, strict=True))
         weights, intercepts, gaps = map(np.array, zip(*fits, strict=True))
         return replace(self, gaps=np.maximum(gaps, self.gaps), sharing=Sharing(weights, intercepts))
 
@@ -195,8 +195,8 @@ def _bent(log_odds: Floats, centres: Floats, bend: float) -> Floats:
 
 
 def _regress_each(scores: Floats, labels: Bools, fit: Regress) -> tuple[Floats, Floats, Floats]:
-    """Each term on its own scores alone."""
-    own = np.ones(scores.shape[1], dtype=bool)
-    fits = (fit(s, y, own) for s, y in zip(scores, labels, strict=True))
+    """Regress each term on its own scores alone."""
+    is_own = np.ones(scores.shape[1], dtype=bool)
+    fits = (fit(s, y, is_own) for s, y in zip(scores, labels, strict=True))
     weights, intercepts, gaps = map(np.array, zip(*fits, strict=True))
     return weights, intercepts, gaps

@@ -28,40 +28,41 @@ class Fit:
 
     @property
     def outputs(self) -> Ints:
-        """Those of the predictor that belong to each term's chosen lambda."""
+        """These are the predictor's outputs that belong to each term's chosen lambda."""
         return np.arange(len(self.chosen)) * len(self.grid) + self.chosen
 
 
 def fit_method(
     options: Options, against: Against, split: Split, labels: Bools
 ) -> tuple[Predictor, Fit]:
-    """`labels` is (n_terms, n_training). The predictor has an output for every lambda."""
+    """Fit on labels (n_terms, n_training). The predictor has an output for every lambda."""
     grid = np.array(options.grid or [np.nan])
-    scores, inner_gaps = (
-        array.reshape(len(labels), len(grid), -1)
-        for array in _cross_validate(options, against, split, labels)
-    )
-    chosen = np.array([_best(s, y, split.fold) for s, y in zip(scores, labels, strict=True)])
     predictor, gaps = _fit(options, against, split.train, labels)
+    if METHODS[options.method].left_out:  # folds of whole species would leave no one a partner
+        scores, inner_gaps = score_rows(predictor, against, split.train, split.train), gaps
+    else:
+        scores, inner_gaps = _cross_validate(options, against, split, labels)
+    scores, inner_gaps = (a.reshape(len(labels), len(grid), -1) for a in (scores, inner_gaps))
+    chosen = np.array([_best(s, y, split.fold) for s, y in zip(scores, labels, strict=True)])
     out_of_fold = scores[np.arange(len(labels)), chosen]
     gaps = gaps.reshape(len(labels), len(grid))
     return predictor, Fit(grid, chosen, gaps, inner_gaps.max(axis=(1, 2)), out_of_fold)
 
 
 def score_rows(predictor: Predictor, against: Against, rows: Ints, training: Ints) -> Floats:
-    """(n_outputs, n_rows), a few rows at a time so that memory stays flat."""
+    """Score a few rows at a time, so that memory stays flat. Returns (n_outputs, n_rows)."""
     take = against(training)
     return np.hstack([predictor.score(take(rows[s])) for s in stripes(len(rows), len(training))])
 
 
 def side_by_side(sources: Sequence[Similarities]) -> Against:
-    """For the methods that combine sources: the normalised scores of each, in one wide block."""
+    """Join the sources' normalised scores in one wide block, for the methods that combine them."""
 
     def against(training: Ints) -> Rows:
         takes = [source.against(training) for source in sources]
 
         def take(rows: Ints) -> Similarities:
-            blocks = [each(rows) for each in takes]
+            blocks = [take_source(rows) for take_source in takes]
             scores = np.hstack([block.normalized(overwrite=True) for block in blocks])
             return Similarities.of_normalized(scores, blocks[0].queries, blocks[0].reference)
 
@@ -79,13 +80,10 @@ def _fit(
 def _cross_validate(
     options: Options, against: Against, split: Split, labels: Bools
 ) -> tuple[Floats, Floats]:
-    """Scores (n_outputs, n_training) and gaps (n_outputs, n_folds).
+    """Return out-of-fold scores (n_outputs, n_training) and gaps (n_outputs, n_folds).
 
     Columns, signs and centring are rebuilt for each fold.
     """
-    if METHODS[options.method].left_out:  # folds of whole species would leave no one a partner
-        predictor, own_gaps = _fit(options, against, split.train, labels)
-        return score_rows(predictor, against, split.train, split.train), own_gaps[:, None]
     gaps = []
     scores = np.empty((len(labels) * max(len(options.grid), 1), len(split.train)))
     for fold in np.unique(split.fold):
@@ -97,7 +95,7 @@ def _cross_validate(
 
 
 def _best(scores: Floats, positive: Bools, fold: Ints) -> int:
-    """The lambda with the best AUC over the folds that hold both classes; on a tie, the first."""
+    """Choose the lambda with the best AUC in the folds with both classes. Ties go to the first."""
     if len(scores) == 1:
         return 0
     masks = (fold == number for number in np.unique(fold))

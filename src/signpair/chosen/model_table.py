@@ -14,7 +14,7 @@ HEADER = ("category", *MethodKey._fields, "lambda_n", "gap", "converged", "weigh
 def model_rows(
     model: Model, fits: Sequence[Sequence[Fit]], tol: float
 ) -> Iterator[tuple[object, ...]]:
-    """For each term its members, then the ensemble. `fits` are by member, then by group.
+    """List each term's members, and then its ensemble. `fits` are by member, then by group.
 
     With networks, the weights are those for a protein that has partners.
     """

@@ -19,7 +19,7 @@ def of_networks(members: Sequence[MethodKey]) -> Bools:
 
 
 def status_of(scores: Floats, networks: Bools) -> Ints:
-    """(n_proteins,) for the dataset's own, from scores (n_terms, n_members, n_proteins)."""
+    """Tell the status of the dataset's proteins from scores (n_terms, n_members, n_proteins)."""
     if not networks.any():
         return np.full(scores.shape[2], NEW)
     return np.where(scores[:, networks].any(axis=(0, 1)), LINKED, UNLINKED)

@@ -26,13 +26,15 @@ class Splits:
     repeats: list[list[Split]]  # the evaluation's; a user's own split is a single repeat
 
     def in_repeat(self, repeat: int) -> Iterator[tuple[int, Split, Bools]]:
-        """The number, split and training labels of each group that has this repeat, from 1."""
-        for number, (group, own) in enumerate(zip(self.labels.groups, self.repeats, strict=True)):
-            for split in own[repeat - 1 : repeat]:
+        """Yield each group's number, split and training labels in one repeat, counted from 1."""
+        for number, (group, splits) in enumerate(
+            zip(self.labels.groups, self.repeats, strict=True)
+        ):
+            for split in splits[repeat - 1 : repeat]:
                 yield number, split, self.labels.dense(group, split.train)
 
     def without_unlabelled(self) -> "Splits":
-        """Only the final splits, renumbered as in `Labels.without_unlabelled`."""
+        """Keep only the final splits, renumbered as in `Labels.without_unlabelled`."""
         labels = self.labels.without_unlabelled()
         pairs = zip(labels.groups, self.final, strict=True)
         return Splits(labels, [replace(split, train=g.labelled) for g, split in pairs], [])
@@ -55,7 +57,7 @@ def draw_splits(
 
 
 def _draw_all(group: Group, settings: SplitSettings, families: Ints) -> list[Split]:
-    """The saved model's split, which tests no one, and then those of the repeats."""
+    """Draw the saved model's split, which tests no one, and then those of the repeats."""
     coarse = settings.split == "species"
     tests: list[float | Bools] = [0.0]
     tests += [settings.test_fraction] * settings.repeats if group.test is None else [group.test]

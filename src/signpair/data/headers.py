@@ -31,8 +31,8 @@ def accession(name: str) -> str:
     >>> accession("sp|P0A7G6|RECA_ECOLI"), accession("gi|16130606|ref|NP_417179.1|")
     ('P0A7G6', 'NP_417179.1')
     """
-    found = _UNIPROT_ID.fullmatch(name) or _NCBI_ID.fullmatch(name)
-    return found[1] if found else name
+    match = _UNIPROT_ID.fullmatch(name) or _NCBI_ID.fullmatch(name)
+    return match[1] if match else name
 
 
 def is_uniprot_accession(name: str) -> bool:
@@ -40,12 +40,12 @@ def is_uniprot_accession(name: str) -> bool:
 
 
 def gene_name(description: str) -> str:
-    found = _GENE.search(description)
-    return found[found.lastindex or 0] if found else ""
+    match = _GENE.search(description)
+    return match[match.lastindex or 0] if match else ""
 
 
 def other_ids(description: str) -> list[str]:
-    """The ids of a protein's gene and transcript, and its own in another database.
+    """Find the ids of a protein's gene and transcript, and its id in another database.
 
     >>> other_ids("pep gene:ENSG01.2 transcript:ENST05.1 gene_symbol:RAS1")
     ['ENSG01.2', 'ENST05.1']
@@ -58,15 +58,17 @@ def other_ids(description: str) -> list[str]:
 
 @lru_cache(maxsize=1024)  # the rows of one query name the same proteins again and again
 def readable_name(description: str) -> str:
-    """The gene and its product, without a database's other fields.
+    """Return the gene and its product, without a database's other fields.
 
     >>> readable_name("Protein RecA OS=Escherichia coli (strain K12) OX=83333 GN=recA PE=1 SV=2")
     'recA Protein RecA'
     """
-    product = next((found[1] for each in _PRODUCTS if (found := each.search(description))), "")
+    product = next(
+        (match[1] for pattern in _PRODUCTS if (match := pattern.search(description))), ""
+    )
     return f"{gene_name(description)} {product}".strip() or description
 
 
 def header_taxon(description: str) -> int | None:
-    found = _TAXON.search(description)
-    return int(found[1]) if found else None
+    match = _TAXON.search(description)
+    return int(match[1]) if match else None

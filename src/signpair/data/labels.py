@@ -15,7 +15,7 @@ from signpair.errors import require
 
 @dataclass(frozen=True)
 class Term:
-    """What is predicted. Users know it as a category."""
+    """A term is what is predicted. Users know it as a category."""
 
     key: str  # its id or name, as the config gives it
     name: str
@@ -25,7 +25,7 @@ class Term:
 
 @dataclass(frozen=True, eq=False)
 class Group:
-    """Terms with the same labelled proteins, usually an aspect. They are fitted together."""
+    """Terms with the same labelled proteins, usually an aspect's, are fitted together."""
 
     terms: Ints  # positions in `Labels.terms`
     labelled: Ints  # ascending positions of proteins; those without a term are its negatives
@@ -51,7 +51,7 @@ class Labels:
     ontology: Ontology  # the terms and their ancestors
 
     def dense(self, group: Group, proteins: Ints) -> Bools:
-        """(n_terms of the group, n_proteins): the form in which methods take their labels."""
+        """Return a group's labels as methods take them, (n_terms, n_proteins)."""
         return np.ascontiguousarray(self.block(proteins, group.terms).T)
 
     def block(self, proteins: Ints, terms: Ints) -> Bools:
@@ -60,7 +60,7 @@ class Labels:
 
     @cached_property
     def counts(self) -> Ints:
-        """(n_terms,) how many proteins have each."""
+        """This is the number of proteins that have each term."""
         counts = np.zeros(len(self.terms), int)
         for stripe in stripes(self.positive.nnz, 16):
             counts += np.bincount(self.positive.indices[stripe], minlength=len(counts))
@@ -73,14 +73,14 @@ class Labels:
         return sum(counts, np.zeros(len(self.terms), int))
 
     def above(self, terms: Ints) -> set[str]:
-        """The ids of all ancestors of these terms."""
+        """Return the ids of all ancestors of these terms."""
         return self.ontology.ancestors(*(self.terms[position].id for position in terms))
 
     def terms_of(self, group: Group) -> list[Term]:
         return [self.terms[position] for position in group.terms]
 
     def select(self, terms: Sequence[int]) -> Self:
-        """Only the terms at these ascending positions. Groups follow their first terms' order."""
+        """Keep the terms at these ascending positions. Groups follow their first terms' order."""
         groups = [
             replace(group, terms=np.flatnonzero(inside))
             for group in self.groups
@@ -92,13 +92,13 @@ class Labels:
         return type(self)(kept, self.positive[:, terms].sorted_indices(), groups, ontology)
 
     def labelled(self) -> Ints:
-        """The proteins that are labelled in any group."""
+        """Return the proteins that are labelled in any group."""
         return distinct(np.concatenate([group.labelled for group in self.groups]))
 
     def without_unlabelled(self, kept: Ints | None = None) -> Self:
-        """Renumbered for the proteins of `labelled()`, which are all that a model keeps.
+        """Renumber the labels for the labelled proteins, which are all that a model keeps.
 
-        Or for those that are `kept`, if that is more.
+        `kept` may name more proteins to keep.
         """
         kept = self.labelled() if kept is None else kept
         groups = [Group(g.terms, np.searchsorted(kept, g.labelled)) for g in self.groups]

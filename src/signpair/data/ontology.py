@@ -15,7 +15,7 @@ class Ontology:
     release: str = ""
 
     def ancestors(self, *terms: str) -> set[str]:
-        """Those above any of these, up to the root. A term that is unknown has none."""
+        """Return the terms above any of these, up to the root. An unknown term has none."""
         return _reached(terms, self.parents)
 
     def descendants(self, *terms: str) -> set[str]:
@@ -26,9 +26,9 @@ class Ontology:
         return _reached(terms, children)
 
     def above(self, terms: Iterable[str]) -> "Ontology":
-        """Only these terms and their ancestors."""
-        given = set(terms)
-        kept = sorted((given | self.ancestors(*given)) & self.names.keys())
+        """Return an ontology of only these terms and their ancestors."""
+        lowest = set(terms)
+        kept = sorted((lowest | self.ancestors(*lowest)) & self.names.keys())
         return Ontology(
             {term: self.names[term] for term in kept},
             {term: self.aspects[term] for term in kept},
@@ -43,10 +43,10 @@ class Ontology:
 
 
 def _reached(terms: Iterable[str], steps: Mapping[str, list[str]]) -> set[str]:
-    found: set[str] = set()
+    reached: set[str] = set()
     frontier = list(terms)
     while frontier:
-        new = set(steps.get(frontier.pop(), ())) - found
-        found |= new
+        new = set(steps.get(frontier.pop(), ())) - reached
+        reached |= new
         frontier.extend(new)
-    return found
+    return reached

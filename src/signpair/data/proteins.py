@@ -15,7 +15,7 @@ from signpair.errors import require
 
 @dataclass(frozen=True, eq=False)
 class Proteins:
-    """Sequences are clean. Beside a ready matrix alone they are unknown, and so empty.
+    """The sequences are clean. They are empty if the dataset has only a ready matrix.
 
     >>> proteins = Proteins.of(["MKV", "GHHE"], ["a", "b"]).take([1])
     >>> proteins.ids, proteins.sequences, proteins.lengths.tolist()
@@ -73,10 +73,10 @@ class Proteins:
         )
 
     def checksum(self) -> str:
-        """Of the sequences alone."""
-        found = hashlib.sha256(self.offsets.astype(np.int64).data)
-        found.update(self.residues.data)
-        return found.hexdigest()
+        """Return a checksum of the sequences alone."""
+        checksum = hashlib.sha256(self.offsets.astype(np.int64).data)
+        checksum.update(self.residues.data)
+        return checksum.hexdigest()
 
     def check(self) -> None:
         require(len(set(self.ids)) == len(self), "a protein's id is repeated")

@@ -16,7 +16,7 @@ _CHANGES = {**SUBSTITUTES, **dict.fromkeys("-.~")}
 
 
 def clean_sequence(text: str) -> tuple[str, Counter[str]]:
-    """The residues of `text`, and how often each kind of change was made.
+    """Return the residues of `text`, and how often each kind of change was made.
 
     >>> clean_sequence("1 mk-u v*")[0]
     'MKCV'

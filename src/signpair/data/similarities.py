@@ -27,28 +27,27 @@ class Similarities:
 
     @staticmethod
     def of_normalized(scores: Floats, queries: Proteins, reference: Proteins) -> "Similarities":
-        n_queries, n_reference = scores.shape
-        ones = np.ones(n_queries, np.float32), np.ones(n_reference, np.float32)
-        return Similarities(scores, queries, reference, *ones)
+        query_ones, reference_ones = (np.ones(size, np.float32) for size in scores.shape)
+        return Similarities(scores, queries, reference, query_ones, reference_ones)
 
     def against(self, training: Ints) -> Rows:
-        """A function from some queries to their float32 scores against only these proteins.
+        """Return a function from some queries to their float32 scores against only these proteins.
 
         Every method reads its scores through this, so a source that learns anything
         from the reference overrides it, and learns from `training` alone.
         """
-        reference, own = self.reference.take(training), self.reference_self_scores[training]
+        reference, self_scores = self.reference.take(training), self.reference_self_scores[training]
         return lambda rows: Similarities(
             _take(self.scores, rows, training),
             self.queries.take(rows),
             reference,
             self.query_self_scores[rows],
-            own,
+            self_scores,
             self.statistics,
         )
 
     def in_stripes(self, rows: Ints, training: Ints) -> Iterator["Similarities"]:
-        """A few rows at a time, so that memory stays flat."""
+        """Yield a few rows at a time, so that memory stays flat."""
         take = self.against(training)
         return (take(rows[stripe]) for stripe in stripes(len(rows), len(training)))
 
@@ -63,27 +62,29 @@ class Similarities:
         return np.array(self.scores, copy=copy or None)
 
     def normalized(self, *, overwrite: bool = False) -> Floats:
-        """The dense scores, divided by the roots of both self-scores."""
+        """Return the dense scores, divided by the roots of both self-scores."""
         scores = self.dense(copy=not overwrite)
         scores *= _inverse_roots(self.query_self_scores)[:, None]
         scores *= _inverse_roots(self.reference_self_scores)
         return scores
 
     def normalized_sparse(self) -> Any:
-        """The same, for sparse scores that must stay so."""
+        """Return the sparse scores, divided by the roots of both self-scores."""
         by_row = self.scores * _inverse_roots(self.query_self_scores)[:, None]
         return by_row * _inverse_roots(self.reference_self_scores)
 
     def significant(self) -> Pairs:
-        """The significant hits, with ln E as their scores: by row, and then the best first."""
+        """Return the significant hits with ln E as their scores, by row and then the best first."""
         assert self.statistics
         return self.statistics.significant(self.queries, self.reference, self.scores)
 
     def have_hits(self, rows: Ints, training: Ints) -> Bools:
-        """(n_rows,) whether a search of the training proteins finds a significant hit."""
+        """Say for each row whether a search of the training proteins finds a significant hit."""
         assert self.statistics
         blocks, test = self.in_stripes(rows, training), self.statistics.have_hits
-        return np.concatenate([test(each.queries, each.reference, each.scores) for each in blocks])
+        return np.concatenate(
+            [test(block.queries, block.reference, block.scores) for block in blocks]
+        )
 
 
 def stacked(parts: Sequence[Similarities], queries: Proteins) -> Similarities:
@@ -95,7 +96,7 @@ def stacked(parts: Sequence[Similarities], queries: Proteins) -> Similarities:
 
 
 def _take(scores: Any, rows: Ints, columns: Ints) -> Any:
-    """float32 holds alignment scores exactly."""
+    """Return a block of the scores as float32, which holds alignment scores exactly."""
     if issparse(scores):
         return scores[rows][:, columns].astype(np.float32)
     taken = np.empty((len(rows), len(columns)), np.float32)
@@ -105,7 +106,7 @@ def _take(scores: Any, rows: Ints, columns: Ints) -> Any:
 
 
 def remapped(scores: Any) -> Any:
-    """A mapped file, mapped anew, so that the pages already read do not count as our memory."""
+    """Map a mapped file anew, so that the pages already read do not count as our memory."""
     if isinstance(scores, np.memmap):
         return np.memmap(str(scores.filename), scores.dtype, "r", scores.offset, scores.shape)
     return scores

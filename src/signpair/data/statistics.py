@@ -36,7 +36,7 @@ class Statistics:
     k: float
 
     def log_evalues(self, queries: Proteins, reference: Proteins, pairs: Pairs) -> Floats:
-        """(n_pairs,) for a search of the whole reference, as BLAST reports it."""
+        """Return each pair's ln E in a search of the whole reference, as BLAST reports it."""
         space = self.k * queries.lengths[pairs.rows] * len(reference.residues)
         return np.asarray(np.log(space) - self.lam * pairs.scores.astype(np.float64))
 
@@ -52,12 +52,12 @@ class Statistics:
         return log_evalues
 
     def least_scores(self, queries: Proteins, reference: Proteins) -> Floats:
-        """(n_queries,) from which a plain E-value is within CANDIDATE."""
+        """Return the score from which each query's plain E-value is within CANDIDATE."""
         chances = self.k * queries.lengths * len(reference.residues) / CANDIDATE
         return np.asarray(np.log(np.maximum(chances, 2)) / self.lam)
 
     def candidates(self, queries: Proteins, reference: Proteins, scores: Any) -> Pairs:
-        """All pairs that any correction could make significant: by row, then the highest first."""
+        """List the pairs that a correction could make significant, by row and then by score."""
         least = self.least_scores(queries, reference)
         if issparse(scores):
             rows = np.repeat(np.arange(len(queries)), np.diff(scores.indptr))
@@ -69,12 +69,12 @@ class Statistics:
         return pairs.take(order[pairs.scores[order] >= least[pairs.rows[order]]])
 
     def significant(self, queries: Proteins, reference: Proteins, scores: Any) -> Pairs:
-        """The significant pairs, with ln E as their scores: by row, and then the best first."""
+        """Return the significant pairs with ln E as their scores, by row and best first."""
         pairs = self.candidates(queries, reference, scores)
         logs = self.log_evalues(queries, reference, pairs)
         order = np.lexsort((pairs.columns, logs, pairs.rows))
         return pairs._replace(scores=logs).take(order[logs[order] <= np.log(SIGNIFICANT_EVALUE)])
 
     def have_hits(self, queries: Proteins, reference: Proteins, scores: Any) -> Bools:
-        """(n_queries,) whether each has a significant hit."""
+        """Say whether each query has a significant hit."""
         return np.isin(np.arange(len(queries)), self.significant(queries, reference, scores).rows)

@@ -29,7 +29,7 @@ class Taxonomy:
     merged_into: Ints  # (n_merged,) positions in `taxa`
 
     def lineage(self, taxon: int) -> list[int]:
-        """From the root down to the taxon. Empty if the taxon is unknown."""
+        """List the taxa from the root down to this one. An unknown taxon has none."""
         if not 0 < taxon <= MAX_TAXON or (node := self._nodes(np.array([taxon]))[0]) == ABSENT:
             return []
         path = [node]
@@ -38,12 +38,12 @@ class Taxonomy:
         return [int(self.taxa[node]) for node in reversed(path)]
 
     def species(self, taxa: Ints) -> Ints:
-        """The species of each strain. A taxon stays if it is unknown or has no species above it."""
-        own = above = self._nodes(taxa)
+        """Replace each strain by its species. A taxon that is unknown, or has no species, stays."""
+        nodes = above = self._nodes(taxa)
         while (climbing := ~self.is_species[above] & (self.parents[above] != above)).any():
             above = np.where(climbing, self.parents[above], above)
-        found = self.taxa[np.where(self.is_species[above], above, own)]
-        return np.where(own == ABSENT, taxa, found)
+        species = self.taxa[np.where(self.is_species[above], above, nodes)]
+        return np.where(nodes == ABSENT, taxa, species)
 
     def check(self) -> None:
         size = max(len(self.taxa), 1)
@@ -64,16 +64,16 @@ class Taxonomy:
 
 
 def positions_in(ascending: Ints, wanted: Ints) -> Ints:
-    """Where each of `wanted` is, or ABSENT."""
+    """Return the position of each wanted number, or ABSENT."""
     if not len(ascending):
         return np.full(len(wanted), ABSENT)
     # With keys of a wider type, numpy would copy all the ids at each call.
-    found = np.searchsorted(ascending[:-1], np.asarray(wanted).astype(ascending.dtype))
-    return np.where(ascending[found] == wanted, found, ABSENT)
+    positions = np.searchsorted(ascending[:-1], np.asarray(wanted).astype(ascending.dtype))
+    return np.where(ascending[positions] == wanted, positions, ABSENT)
 
 
 def rootless(parents: Ints) -> Ints:
-    """The nodes whose line of parents runs in a circle. Each round doubles the steps taken."""
+    """Find the nodes whose line of parents runs in a circle. Each round doubles the steps taken."""
     tops = parents
     for _ in range(len(parents).bit_length()):
         if np.array_equal(higher := tops[tops], tops):

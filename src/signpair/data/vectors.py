@@ -32,7 +32,7 @@ class Scaling:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Vectors(Similarities):
-    """Scores that wait for the training proteins, since those give the means and spreads.
+    """These similarities wait for the training proteins, which give the means and spreads.
 
     Until `against` has them, `scores` holds the queries' vectors, (n_queries, n_dimensions). The
     score is then exp(sharpness (cos - 1)).
@@ -52,9 +52,15 @@ class Vectors(Similarities):
         emphasis: Floats | float = 1.0,
         sharpness: float = SHARPNESS,
     ) -> Self:
-        ones = np.ones(len(queries), np.float32), np.ones(len(reference), np.float32)
         return cls(
-            vectors, queries, reference, *ones, known=known, sharpness=sharpness, emphasis=emphasis
+            vectors,
+            queries,
+            reference,
+            query_self_scores=np.ones(len(queries), np.float32),
+            reference_self_scores=np.ones(len(reference), np.float32),
+            known=known,
+            sharpness=sharpness,
+            emphasis=emphasis,
         )
 
     def scaling(self, training: Ints) -> Scaling:

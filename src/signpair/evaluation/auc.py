@@ -10,7 +10,10 @@ from signpair.arrays import Bools, Floats
 
 
 def auc(positive: Bools, scores: Floats) -> float:
-    """The chance that a positive outscores a negative, ties counting half. NaN for one class."""
+    """Return the chance that a positive outscores a negative, or NaN if a class is empty.
+
+    A tie counts half.
+    """
     positives, negatives = scores[positive], np.sort(scores[~positive])
     if not (len(positives) and len(negatives)):
         return np.nan

@@ -12,7 +12,7 @@ CHAINED = 0.25  # the share of all proteins at which one family unbalances the s
 
 
 def find_families(similarities: Similarities, proteins: Ints, threshold: float) -> Ints:
-    """Single linkage on the normalised score: no pair at or above `threshold` is ever parted.
+    """Cluster by single linkage, so that no pair with a normalised score this high is parted.
 
     E-values would not do, because shared domains chain half a proteome into one group.
     """
@@ -20,7 +20,8 @@ def find_families(similarities: Similarities, proteins: Ints, threshold: float) 
         graph = similarities.against(proteins)(proteins).normalized_sparse() >= threshold
     else:
         blocks = (
-            each.normalized(overwrite=True) for each in similarities.in_stripes(proteins, proteins)
+            stripe.normalized(overwrite=True)
+            for stripe in similarities.in_stripes(proteins, proteins)
         )
         graph = sparse.vstack([sparse.csr_array(block >= threshold) for block in blocks])
     families: Ints = connected_components(graph, directed=False)[1]

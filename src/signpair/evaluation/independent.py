@@ -22,7 +22,10 @@ def independent_labels(
     locate: Locator,
     log: InputLog,
 ) -> Labels | None:
-    """Read again without those codes, and warn. None if that loses nothing, or too much."""
+    """Read the labels again without the networks' evidence codes, and warn of the loss.
+
+    Returns None if that loses nothing, or too much.
+    """
     left = _read(labels, dataset, limits, locate)
     counts = (
         dict(zip((t.key for t in left.terms), left.counts.tolist(), strict=True)) if left else {}
@@ -38,11 +41,12 @@ def independent_labels(
 
 
 def _read(first: Labels, dataset: Dataset, limits: Limits, locate: Locator) -> Labels | None:
-    """The first reading's terms, with however few proteins."""
+    """Read the same terms as the first time, however few proteins they now have."""
     lenient = dataset.model_copy(update={"min_positives": 1})
     try:
-        given = lenient, dataset.matrices, 0, limits, locate, InputLog()
-        labels = read_reference(*given, without=FROM_NETWORKS).labels
+        labels = read_reference(
+            lenient, dataset.matrices, 0, limits, locate, InputLog(), without=FROM_NETWORKS
+        ).labels
     except InputError:  # no label is left
         return None
     keys = {term.key for term in first.terms}

@@ -9,7 +9,7 @@ BINS = 10
 
 
 def roc50(positive: Bools, scores: Floats) -> float:
-    """The area under the ROC curve up to the 50th false positive, scaled to a maximum of 1."""
+    """Return the area under the ROC curve up to the 50th false positive, scaled from 0 to 1."""
     false, true, _ = roc_curve(positive, scores)
     end = min(50 / np.count_nonzero(~positive), 1.0)
     inside = false <= end
@@ -23,7 +23,7 @@ def true_positive_rates(positive: Bools, scores: Floats, false_positive_rates: F
 
 
 def fmax(positive: Bools, scores: Floats) -> float:
-    """CAFA's protein-centred F-measure at its best threshold. Rows are categories.
+    """Return CAFA's protein-centred F-measure at its best threshold. Rows are categories.
 
     As in CAFA, only proteins with a true category count. Precision is averaged over those with a
     prediction, and recall over all. Every distinct score is tried as the threshold. One category
@@ -52,12 +52,12 @@ def fmax(positive: Bools, scores: Floats) -> float:
 
 
 def reliability(positive: Bools, probabilities: Floats) -> Floats:
-    """Rows of counts, summed probabilities and positives, for each tenth of the scale."""
+    """Return rows of counts, summed probabilities and positives, for each tenth of the scale."""
     bins = np.minimum((probabilities * BINS).astype(int), BINS - 1)
     return np.array([np.bincount(bins, w, BINS) for w in (None, probabilities, positive)], float)
 
 
 def calibration_error(positive: Bools, probabilities: Floats) -> float:
-    """The expected calibration error, over ten bins of equal width."""
+    """Return the expected calibration error, over ten bins of equal width."""
     _, expected, observed = reliability(positive, probabilities)
     return float(np.abs(expected - observed).sum() / len(positive))

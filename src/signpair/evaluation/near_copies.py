@@ -25,7 +25,10 @@ OWN_SPLIT_REMEDY = "Put them on one side of your own split"
 def check_split(
     proteins: Proteins, labels: Labels, settings: SplitSettings, all_terms: bool, log: InputLog
 ) -> None:
-    """One split of the largest group stands for all. Those by homology or species need no check."""
+    """Warn if a random split, or the user's own, parts near-copies.
+
+    One split of the largest group stands for all. Those by homology or species need no check.
+    """
     group = max(labels.groups, key=lambda group: (group.test is not None, len(group.labelled)))
     labelled = labels.labelled() if all_terms else group.labelled
     if group.test is not None:
@@ -49,7 +52,7 @@ def _warn(proteins: Proteins, train: Ints, test: Ints, remedy: str, log: InputLo
 
 
 def are_near_copies(proteins: Proteins, test: Ints, train: Ints) -> Bools:
-    """(n_test,) whether most of a protein's words occur in the training proteins.
+    """Say for each test protein whether most of its words occur in the training proteins.
 
     It takes one pass over their residues and no alignment, so it can warn before the search.
     """
@@ -71,7 +74,7 @@ def _batches_of_words(proteins: Proteins, chosen: Ints) -> Iterator[Ints]:
 
 
 def _words(proteins: Proteins) -> tuple[Ints, Ints]:
-    """Every word as a number, and the position of its protein."""
+    """Return every word as a number, and the position of its protein."""
     count = max(len(proteins.residues) - WORD + 1, 0)
     words = np.ndarray(count, np.int64, proteins.residues.tobytes(), strides=(1,))
     owners = np.repeat(np.arange(len(proteins), dtype=np.int32), proteins.lengths)

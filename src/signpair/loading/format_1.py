@@ -50,13 +50,15 @@ def _labels(panels: list[Json], n_proteins: int, read: Read) -> Json:
     terms: list[Json] = []
     groups, columns = [], []
     for panel in panels:
-        labelled, own = read(panel["training"]), panel["categories"]
+        labelled, categories = read(panel["training"]), panel["categories"]
         require(labelled.max() < n_proteins, "the labelled proteins do not match the ids")
-        check_array(labels := read(panel["labels"]), "b", len(own), len(labelled))
-        columns.append(positive := np.zeros((n_proteins, len(own)), bool))
+        check_array(labels := read(panel["labels"]), "b", len(categories), len(labelled))
+        columns.append(positive := np.zeros((n_proteins, len(categories)), bool))
         positive[labelled] = labels.T
-        groups.append({"terms": len(terms) + np.arange(len(own)), "labelled": labelled})
-        terms += [{"key": c["key"], "name": c["name"], "id": c.get("term", c["key"])} for c in own]
+        groups.append({"terms": len(terms) + np.arange(len(categories)), "labelled": labelled})
+        terms += [
+            {"key": c["key"], "name": c["name"], "id": c.get("term", c["key"])} for c in categories
+        ]
     return {
         "terms": terms,
         "positive": sparse.csr_array(np.hstack(columns)),
@@ -74,7 +76,7 @@ def _source(old: Json, has_vote: bool, read: Read) -> Json:
         case "embeddings":
             fields |= old["recipe"] | {"dtype": "float32", "vectors": read(old["vectors"])}
         case "matrix":  # which stood for hits too, and kept nothing of what the scores offer
-            offers = ["non_negative", "self_scores", *["evalues"] * has_vote]
+            offers = ["non_negative", "self_scores"] + (["evalues"] if has_vote else [])
             fields = {"kind": "hits" if has_vote else "matrix", "name": old["name"]}
             fields["offers"] = offers
     return {"name": old["name"], "fields": fields}

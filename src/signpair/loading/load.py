@@ -49,7 +49,7 @@ def load_model(path: StrPath) -> Model:
 
 
 def _current(file: zipfile.ZipFile) -> Any:
-    """The document, in the layout of the current format."""
+    """Read the document, and rearrange it as the current format."""
     plain = archive.read_document(file, DOCUMENT)
     if (version := plain["format_version"]) > FORMAT_VERSION:
         raise TooNewError(f"format version {version}")

@@ -51,7 +51,7 @@ class FeatureMap:
 
 
 def label_signs(positive: Bools) -> Ints:
-    """The sign mask: similarity to a positive may only count for, to a negative only against."""
+    """Return the signs: likeness to a positive may only count for, and to a negative against."""
     return np.where(positive, 1, -1).astype(np.int8)
 
 

@@ -50,6 +50,6 @@ def _machines(S: Floats, labels: Bools, options: Options) -> kernel_machines.Mac
     if method == "kernel_logistic":
         settings = Settings(options.solver.tol, options.solver.max_iter)
         return kernel_machines.kernel_logistics(S, labels, grid, settings=settings)
-    given = options.kernel_learning
-    learning = Learning(given.loss, given.rho, given.steps)
+    section = options.kernel_learning
+    learning = Learning(section.loss, section.rho, section.steps)
     return kernel_machines.learnt_svms(S, labels, grid, method=method, learning=learning)

@@ -24,7 +24,7 @@ class Predictor(ABC):
     @classmethod
     @abstractmethod
     def fit(cls, training: Similarities, labels: Bools, options: Options) -> tuple[Self, Floats]:
-        """The predictor, and each output's duality gap or NaN.
+        """Return the predictor, and each output's duality gap or NaN.
 
         `training` is (n_training, n_training), and may be overwritten. `labels` is
         (n_terms, n_training).
@@ -32,13 +32,13 @@ class Predictor(ABC):
 
     @abstractmethod
     def score(self, similarities: Similarities) -> Floats:
-        """(n_outputs, n_queries). A higher score means more likely positive."""
+        """Return scores (n_outputs, n_queries). A higher score means more likely positive."""
 
     @abstractmethod
     def select(self, outputs: Ints) -> Self: ...
 
     def explain(self, similarities: Similarities, query: int, terms: Ints) -> tuple[Floats, Floats]:
-        """Constants (n_terms,) and parts (n_terms, n_training) that add up to one query's scores.
+        """Split one query's scores into constants (n_terms,) and parts (n_terms, n_training).
 
         Only the ensemble's members need this, and `check`. A `summed` method has a single part.
         """
@@ -75,6 +75,6 @@ def no_gaps(labels: Bools) -> Floats:
 
 
 def prior_log_odds(labels: Bools) -> Floats:
-    """(n_terms,) of the share of positives. Half a protein of each class keeps them finite."""
+    """Return the log-odds of each term's positives. Half a protein a side keeps them finite."""
     log_odds: Floats = logit((labels.sum(axis=1) + 0.5) / (labels.shape[1] + 1))
     return log_odds

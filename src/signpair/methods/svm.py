@@ -64,11 +64,11 @@ def _problem(X: Floats, positive: Bools, constrained: bool) -> Problem:
 
 
 def _solve(problems: Sequence[Problem], lams: Sequence[float], options: Options) -> list[Solution]:
-    """By problem, and then by lambda."""
+    """Solve every problem at every lambda. The solutions are by problem, and then by lambda."""
     settings = Settings(options.solver.tol, options.solver.max_iter, options.seed)
     if options.solver.name == "frank_wolfe":
         path = follow_path(problems, lams, settings)
-        return [solution for own in zip(*path, strict=True) for solution in own]
+        return [solution for by_lambda in zip(*path, strict=True) for solution in by_lambda]
     solve, solutions = choose_solver(options.solver.name, "hinge"), []
     for problem in problems:
         last = None

@@ -52,7 +52,7 @@ ORGANELLES = (
 
 @dataclass(frozen=True)
 class CladeRule:
-    """The constants above, as a model keeps them."""
+    """A model keeps the constants above in these fields."""
 
     least_proteins: int
     least_share: float
@@ -77,7 +77,7 @@ class Clades:
     _known: dict[tuple[int, ...], Bools] = field(default_factory=dict)
 
     def absent(self, taxon: int) -> Bools:
-        """(n_terms,) none for a taxon that is unknown."""
+        """Say which terms the taxon's clade lacks. An unknown taxon lacks none."""
         if (clades := _clades(self.taxonomy.lineage(taxon))) not in self._known:
             tops = {term for clade in clades for term in self._lacking(clade)}
             below: set[str] = set()
@@ -121,6 +121,6 @@ def require_taxon(taxonomy: Taxonomy | None, taxon: int) -> None:
 
 
 def _clades(lineage: list[int]) -> tuple[int, ...]:
-    """The domain, or whatever else stands at the top, and the kingdom."""
+    """Pick the domain, or whatever else stands at the top, and the kingdom from a lineage."""
     below_root = [taxon for taxon in lineage[1:] if taxon != CELLULAR]
     return (*below_root[:1], *(taxon for taxon in below_root[1:] if taxon in KINGDOMS))

@@ -39,7 +39,7 @@ class Model(TrainedModel):
         genetic_code: int = 1,
         language_model: StrPath | Sequence[StrPath] = (),
     ) -> "pd.DataFrame":
-        """A row for each protein and category, with the columns of `signpair predict`.
+        """Return a row for each protein and category, with the columns of `signpair predict`.
 
         `queries` is a FASTA file's path, one sequence, a mapping of id to sequence, or Biopython
         records. The keywords are the command's options, and its warnings are Python warnings.

@@ -27,15 +27,19 @@ def regress(
     solve: Solver | None = None,
     counts: Floats | None = None,
 ) -> tuple[Floats, float, float]:
-    """Weights, intercept and gap. The category's own rows of `scores` get weights of 0 or more."""
+    """Fit the regression, and return its weights, intercept and duality gap.
+
+    `scores` is (n_members, n_examples). The rows that are the category's own get weights of 0 or
+    more. The others may have any sign, but are held back harder.
+    """
     means, spreads, n = scores.mean(axis=1), scores.std(axis=1), len(positive)
     counts = np.ones(n) if counts is None else counts
     spreads[spreads < 1e-12] = np.inf  # a constant row gets no weight
     spreads[~is_own] *= np.sqrt(SHARING_PENALTY)
     X = np.column_stack([(scores.T - means) / spreads, np.full(n, INTERCEPT_SCALE)])
     signs = np.append(is_own, False).astype(np.int8)
-    rows = np.ascontiguousarray(X), np.where(positive, 1.0, -1.0), counts / counts.mean()
-    problem = Problem(*rows, signs, LAMBDA_N / counts.sum(), "log_loss")
+    y, lam = np.where(positive, 1.0, -1.0), LAMBDA_N / counts.sum()
+    problem = Problem(np.ascontiguousarray(X), y, counts / counts.mean(), signs, lam, "log_loss")
     solve = solve or choose_solver("sdca", "log_loss")
     solution = solve(problem, SETTINGS.as_strict_as(settings))
     weights = solution.w[:-1] / spreads
@@ -45,7 +49,7 @@ def regress(
 def along_chord(
     curve: Callable[[Floats], Floats], baselines: Floats, parts: Floats
 ) -> tuple[Floats, Floats]:
-    """Baselines (n_terms,) and parts (n_terms, n_parts) that add up to `curve` of their sum.
+    """Rescale baselines (n_terms,) and parts (n_terms, n_parts) to add up to `curve` of their sum.
 
     Each term's parts are scaled alike, by the slope of the chord from its baseline to its sum.
     """

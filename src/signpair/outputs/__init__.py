@@ -30,7 +30,7 @@ class Format:
         return writer
 
     def narrowed(self, request: Request) -> Request:
-        """Only what this format has room for."""
+        """Narrow the request to what this format has room for."""
         return replace(
             request,
             detail=self.detail,

@@ -16,7 +16,7 @@ DESCRIPTORS = Path("/dev/fd")
 
 
 def protect_inputs(output: Path, inputs: Iterable[Path]) -> None:
-    """The shell may have tied either standard stream to a file."""
+    """Refuse an output that is also an input, even through a redirected standard stream."""
     target = _regular_file(output, sys.stdout)
     if target and any(target == _regular_file(path, sys.stdin) for path in inputs):
         name = "standard output" if output == STANDARD_STREAM else output
@@ -24,7 +24,7 @@ def protect_inputs(output: Path, inputs: Iterable[Path]) -> None:
 
 
 def require_writable(file: Path) -> None:
-    """Before long work, whose result would otherwise be lost."""
+    """Check the place before long work, whose result would otherwise be lost."""
     if file == STANDARD_STREAM or (file.exists() and not file.is_file()):
         raise InputError(f"{file} is not a file. Give -o a name such as model.signpair.")
     folder = next(parent for parent in file.absolute().parents if parent.exists())
@@ -33,7 +33,7 @@ def require_writable(file: Path) -> None:
 
 
 def opened(output: Path) -> AbstractContextManager[BinaryIO]:
-    """A file is replaced once it is complete. What is already open is added to."""
+    """Open the output. A file is replaced once it is complete, and an open stream is added to."""
     target = _regular_file(output, sys.stdout)
     for stream in (sys.stdout, sys.stderr):
         if output == STANDARD_STREAM or (
@@ -46,7 +46,7 @@ def opened(output: Path) -> AbstractContextManager[BinaryIO]:
 
 
 def _regular_file(path: Path, stream: IO[Any]) -> tuple[int, int] | None:
-    """Its device and inode, if it is one. The path "-" stands for the stream."""
+    """Return the device and inode of a regular file. The path "-" stands for the stream."""
     try:
         status = os.fstat(stream.fileno()) if path == STANDARD_STREAM else path.stat()
     except OSError:

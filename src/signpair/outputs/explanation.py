@@ -9,7 +9,8 @@ NAME_WIDTH = 40
 
 def lines(results: Iterable[Result], precision: float) -> Iterator[str]:
     for number, result in enumerate(results):
-        yield from ["\n\n"] * bool(number)
+        if number:
+            yield "\n\n"
         yield from (f"{line}\n" for line in _protein(result, precision))
 
 
@@ -25,7 +26,7 @@ def _protein(result: Result, precision: float) -> Iterator[str]:
     if scored:
         calls = sum(prediction.call for prediction in scored)
         yield f"Called: {calls} of the {len(scored)} terms below. A call needs {precision:g}."
-    for prediction in sorted(scored, key=lambda each: -(each.probability or 0)):
+    for prediction in sorted(scored, key=lambda row: -(row.probability or 0)):
         yield ""
         yield from _term(prediction)
 
@@ -33,14 +34,16 @@ def _protein(result: Result, precision: float) -> Iterator[str]:
 def _term(prediction: Prediction) -> Iterator[str]:
     term, reasons = prediction.term, prediction.reasons
     title = " ".join(dict.fromkeys(filter(None, [term.id, term.name])))
-    yield f"{title}: probability {prediction.probability:.3f}{', called' * prediction.call}"
+    verdict = ", called" if prediction.call else ""
+    yield f"{title}: probability {prediction.probability:.3f}{verdict}"
     if prediction.note:
         yield f"  This call {prediction.note}."
     if prediction.via:
         yield f"  The hierarchy took this from {prediction.via}, whose sum is:"
     width = max((len(_named(e.protein.id, e.protein.name)) for e in reasons.evidence), default=0)
     yield from (_evidence(entry, width) for entry in reasons.evidence)
-    yield f"  {reasons.unlisted:+7.2f}  all {'other ' * bool(reasons.evidence)}training proteins"
+    unlisted = "all other training proteins" if reasons.evidence else "all training proteins"
+    yield f"  {reasons.unlisted:+7.2f}  {unlisted}"
     if reasons.head is not None:
         yield f"  {reasons.head:+7.2f}  the protein's own make-up"
     yield f"  {reasons.baseline:+7.2f}  baseline, before any evidence"
@@ -50,7 +53,8 @@ def _term(prediction: Prediction) -> Iterator[str]:
 def _evidence(entry: Evidence, width: int) -> str:
     protein, label = entry.protein, "has it  " if entry.positive else "lacks it"
     grounds = [_alignment(protein.hit)] if protein.hit else []
-    grounds += [f"close by {protein.link}"] * bool(protein.link)
+    if protein.link:
+        grounds.append(f"close by {protein.link}")
     detail = "; ".join(grounds) or f"score {protein.score:.4g}"
     name = _named(protein.id, protein.name)
     return f"  {entry.contribution:+7.2f}  {name:<{width}}  {label}  {detail}"

@@ -11,7 +11,7 @@ from signpair.model.trained import TrainedModel
 def writable_terms(
     model: TrainedModel, suits: Callable[[Term], object], format_name: str, log: InputLog
 ) -> set[str]:
-    """The keys of those that suit. It is an error if there are none."""
+    """Return the keys of the terms that suit a format. It is an error if there are none."""
     others = [term.key for term in model.labels.terms if not suits(term)]
     if len(others) == len(model.labels.terms):
         raise InputError(

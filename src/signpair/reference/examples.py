@@ -10,7 +10,7 @@ REMEDY = "Choose broader `categories`, or lower `evaluation.folds`."
 
 
 def least_of_each_class(folds: int) -> int:
-    """One for each inner fold, and as many again to test on."""
+    """A class needs a protein for each inner fold, and as many again to test on."""
     return 2 * folds
 
 

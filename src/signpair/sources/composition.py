@@ -82,7 +82,7 @@ class Composition(Source):
 
 
 def describe(proteins: Proteins) -> Floats:
-    """(n_proteins, DIMENSIONS)"""
+    """Return a vector for each protein, (n_proteins, DIMENSIONS)."""
     return _describe(proteins.residues, proteins.offsets)
 
 
@@ -111,7 +111,7 @@ def _root_shares(codes: Bytes, shares: Floats) -> None:
 
 @compiled
 def _hydropathy(codes: Bytes, measures: Floats) -> None:
-    """Signs of a signal peptide, of helices in a membrane, of a tail anchor and of disorder."""
+    """Measure signs of a signal peptide, of membrane helices, of a tail anchor and of disorder."""
     signal = inner = tail = 0.0
     oily = inner_oily = watery = 0
     sums = np.zeros(len(codes) + 1)

@@ -13,7 +13,7 @@ FAINT = 0.01  # of a protein's closest partner; anything further is no reason to
 
 
 def closest_partners(weights: csr_array) -> csr_array:
-    """About A + DAMPING A^2 + DAMPING^2 A^3 ..., without the diagonal.
+    """Approximate A + DAMPING A^2 + DAMPING^2 A^3 ..., without the diagonal.
 
     A is the weights over the roots of both ends' degrees, so a hub says little of any one partner,
     and the weights' unit does not matter.
@@ -34,11 +34,11 @@ def _walked(step: csr_array, steps: int) -> csr_array:
 
 @compiled
 def _walk(weights: Floats, ends: Ints, starts: Ints, steps: int) -> tuple[Floats, Ints, Ints]:
-    """By Horner's rule, a row at a time: reach = row of A + DAMPING reach A."""
+    """Sum the series by Horner's rule, a row at a time: reach = row of A + DAMPING reach A."""
     size = len(starts) - 1
     bounds = np.zeros(size + 1, np.int32)
     room = KEPT * np.count_nonzero(np.diff(starts))
-    found, columns = np.empty(room, np.float32), np.empty(room, np.int32)
+    closeness, columns = np.empty(room, np.float32), np.empty(room, np.int32)
     sums, touched = np.zeros(size), np.empty(size, np.int32)
     for row in range(size):
         nodes, reach = _take_largest(sums, touched[:0])
@@ -51,8 +51,11 @@ def _walk(weights: Floats, ends: Ints, starts: Ints, steps: int) -> tuple[Floats
                 sums[row] = 0
             nodes, reach = _take_largest(sums, touched[:count])
         bounds[row + 1] = bounds[row] + len(nodes)
-        found[bounds[row] : bounds[row + 1]], columns[bounds[row] : bounds[row + 1]] = reach, nodes
-    return found[: bounds[-1]], columns[: bounds[-1]], bounds
+        closeness[bounds[row] : bounds[row + 1]], columns[bounds[row] : bounds[row + 1]] = (
+            reach,
+            nodes,
+        )
+    return closeness[: bounds[-1]], columns[: bounds[-1]], bounds
 
 
 @compiled
@@ -79,7 +82,7 @@ def _spread(
 
 @compiled
 def _take_largest(sums: Floats, touched: Ints) -> tuple[Ints, Floats]:
-    """At most KEPT nodes and their sums. It leaves all sums at 0."""
+    """Return at most KEPT nodes with their sums, and reset all sums to 0."""
     values = sums[touched]
     sums[touched] = 0
     best = np.argpartition(-values, KEPT)[:KEPT] if len(values) > KEPT else np.arange(len(values))

@@ -42,29 +42,40 @@ class Network(Source):
         graph = read_network(locate.logging_to(context.log)(settings.network), index, context.log)
         voters = graph.members[:, [index.exact(name) for name in context.reference.ids]]
         voters = (diags_array(1 / voters.sum(axis=1).clip(1)) @ voters).tocsr()
-        matrices = graph.members.T.tocsr(), closest_partners(graph.weights), voters
-        return cls(settings.kind, context.reference, everyone.ids, _checksums(everyone), *matrices)
+        return cls(
+            settings.kind,
+            context.reference,
+            everyone.ids,
+            _checksums(everyone),
+            genes=graph.members.T.tocsr(),
+            partners=closest_partners(graph.weights),
+            voters=voters,
+        )
 
     def search(self, queries: Proteins) -> Similarities:
         """A query's self-score is 1 if it is one of the dataset's proteins, and 0 if it is new."""
-        found = [self._index.find(name) for name in queries.ids]
-        rows = np.array([row or 0 for row in found], np.intp)
-        known = (self.checksums[rows] == _checksums(queries)) & [row is not None for row in found]
-        genes = (diags_array(own := known.astype(np.float32)) @ self.genes[rows]).tocsr()
+        positions = [self._index.find(name) for name in queries.ids]
+        rows = np.array([row or 0 for row in positions], np.intp)
+        known = (self.checksums[rows] == _checksums(queries)) & [
+            row is not None for row in positions
+        ]
+        genes = (diags_array(self_scores := known.astype(np.float32)) @ self.genes[rows]).tocsr()
         scores = genes @ self.partners @ self.voters
         # Under two ids, as a gene and as a transcript, a protein could be its own partner.
         scores = scores - scores * (genes @ self.voters > 0)
         ones = np.ones(len(self.reference), np.float32)
-        return Similarities(scores.sorted_indices(), queries, self.reference, own, ones)
+        return Similarities(scores.sorted_indices(), queries, self.reference, self_scores, ones)
 
     def check(self) -> None:
         check_array(self.checksums, "i", len(self.ids))
         count, matrices = self.partners.shape[0], (self.genes, self.partners, self.voters)
         shapes = [(len(self.ids), count), (count, count), (count, len(self.reference))]
-        require(self.ids and [each.shape for each in matrices] == shapes, "a network is cut off")
-        for each in matrices:
-            check_array(each.data, "f", each.nnz)
-            require((each.data > 0).all(), "an edge's weight is not positive")
+        require(
+            self.ids and [matrix.shape for matrix in matrices] == shapes, "a network is cut off"
+        )
+        for matrix in matrices:
+            check_array(matrix.data, "f", matrix.nnz)
+            require((matrix.data > 0).all(), "an edge's weight is not positive")
 
     @property
     def properties(self) -> list[Property]:
@@ -81,8 +92,8 @@ class Network(Source):
             + 1000 * len(self.ids),
         )
 
-    def for_model(self, kept: Ints, found: Similarities) -> Self:
-        return replace(super().for_model(kept, found), voters=self.voters[:, kept])
+    def for_model(self, kept: Ints, self_search: Similarities) -> Self:
+        return replace(super().for_model(kept, self_search), voters=self.voters[:, kept])
 
     def parts(self) -> list[Part]:
         return []
@@ -96,4 +107,4 @@ class Network(Source):
 
 
 def _checksums(proteins: Proteins) -> Ints:
-    return np.array([zlib.crc32(each.encode()) for each in proteins.sequences], np.int64)
+    return np.array([zlib.crc32(sequence.encode()) for sequence in proteins.sequences], np.int64)

@@ -21,7 +21,7 @@ CURVES = ("precision", "recall", "precision_weighted", "recall_weighted")
 def aspect_rows(scored: Scored, precision: float) -> Rows:
     bits, everything = information(scored.aspect), np.ones(scored.truth.shape[1], bool)
     for method, scores in scored.probabilities.items():
-        plain, weighted = (curves(scored.truth, scores, w) for w in (1.0 * everything, bits))
+        plain, weighted = (curves(scored.truth, scores, w) for w in (np.ones(len(bits)), bits))
         calls = (scores >= precision).multiply(scored.may_be_called[:, None]).tocsr()
         yield (
             *(
@@ -40,7 +40,7 @@ def aspect_rows(scored: Scored, precision: float) -> Rows:
 def curve_rows(scored: Scored, precision: float) -> Rows:
     weights = np.ones(scored.truth.shape[1]), information(scored.aspect)
     for method, scores in scored.probabilities.items():
-        plain, weighted = (curves(scored.truth, scores, each) for each in weights)
+        plain, weighted = (curves(scored.truth, scores, term_weights) for term_weights in weights)
         points = zip(THRESHOLDS, *plain[:2], *weighted[:2], strict=True)
         yield from ((scored.aspect.name, method, *point) for point in points if point[2])
 
@@ -54,28 +54,30 @@ def reliability_rows(scored: Scored, precision: float) -> Rows:
 
 
 def held_out_rows(scored: Scored, precision: float) -> Rows:
-    """Every true term, and every other that reaches the lowest threshold."""
+    """Give a row for each true term, and for each other that reaches the lowest threshold."""
     scores, terms = scored.probabilities["ensemble"], scored.aspect.terms
     cells = (scores + scored.truth).sorted_indices().tocoo()
-    found = (matrix[cells.row, cells.col].tolist() for matrix in (scored.truth, scores))
-    for row, column, *values in zip(cells.row.tolist(), cells.col.tolist(), *found, strict=True):
+    columns = (matrix[cells.row, cells.col].tolist() for matrix in (scored.truth, scores))
+    for row, column, *values in zip(cells.row.tolist(), cells.col.tolist(), *columns, strict=True):
         yield scored.ids[row], terms[column].key, *values
 
 
 def network_rows(trials: Sequence[Sequence[Scored]], precision: float) -> Rows:
-    """The model's rows of `aspects`, with and without its networks, if it has any."""
+    """Give the model's rows of `aspects` with and without its networks, if it has any."""
     for annotations, aspects in zip(ANNOTATIONS, trials, strict=False):
-        for scored in (each for each in aspects if WITHOUT_NETWORKS in each.probabilities):
-            own = {
+        for scored in (aspect for aspect in aspects if WITHOUT_NETWORKS in aspect.probabilities):
+            compared = {
                 method: scored.probabilities[method] for method in ("ensemble", WITHOUT_NETWORKS)
             }
-            rows = aspect_rows(replace(scored, probabilities=own), precision)
+            rows = aspect_rows(replace(scored, probabilities=compared), precision)
             yield from ((annotations, *row) for row in rows)
 
 
 def _precision_and_recall(truth: csr_array, calls: csr_array, terms: Bools) -> tuple[float, float]:
-    """Pooled over the proteins."""
-    right, *wholes = ((each @ terms.astype(int)).sum() for each in (truth * calls, calls, truth))
+    """Return the precision and recall for these terms, pooled over the proteins."""
+    right, *wholes = (
+        (matrix @ terms.astype(int)).sum() for matrix in (truth * calls, calls, truth)
+    )
     precision, recall = (right / whole if whole else np.nan for whole in wholes)
     return precision, recall
 

@@ -12,7 +12,7 @@ THRESHOLDS = np.arange(1, 100) / 100
 
 
 class Curves(NamedTuple):
-    """Each is a mean over proteins, at each of THRESHOLDS."""
+    """Each curve is a mean over the proteins, at each of THRESHOLDS."""
 
     precision: Floats  # over those with a prediction
     recall: Floats
@@ -30,8 +30,8 @@ class Curves(NamedTuple):
 
 
 def curves(truth: csr_array, scores: csr_array, weights: Floats) -> Curves:
-    """`weights` (n_terms,) are ones, or each term's information."""
-    predicted, right = (_passing(each, weights) for each in (scores, scores.multiply(truth)))
+    """Work out the curves. The terms' `weights` are ones, or their information."""
+    predicted, right = (_passing(matrix, weights) for matrix in (scores, scores.multiply(truth)))
     total = (truth @ weights)[:, None]
     covered = np.maximum(np.count_nonzero(predicted, axis=0), 1)
     return Curves(
@@ -43,7 +43,7 @@ def curves(truth: csr_array, scores: csr_array, weights: Floats) -> Curves:
 
 
 def information(aspect: Aspect) -> Floats:
-    """(n_terms,) Clark and Radivojac's accretion: -log2 of a term's chance, given all its parents.
+    """Return Clark and Radivojac's accretion: -log2 of each term's chance, given its parents.
 
     One protein that has every term is added, so that a term that nobody has is finite.
     """
@@ -62,7 +62,7 @@ def information(aspect: Aspect) -> Floats:
 
 
 def _passing(scores: csr_array, weights: Floats) -> Floats:
-    """(n_proteins, n_thresholds) the summed weight of the terms that reach each threshold."""
+    """Sum the weights of the terms that reach each threshold, (n_proteins, n_thresholds)."""
     cells, levels = scores.tocoo(), len(THRESHOLDS) + 1
     bins = cells.row.astype(np.int64) * levels + np.searchsorted(THRESHOLDS, cells.data, "right")
     sums = np.bincount(bins, weights[cells.col], scores.shape[0] * levels).reshape(-1, levels)

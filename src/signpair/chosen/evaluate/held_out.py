@@ -14,7 +14,7 @@ HEADER = HELD_OUT_HEADER
 def held_out_rows(
     ids: Sequence[str], splits: Splits, repeats: Sequence[Mapping[int, Tested]]
 ) -> Iterator[tuple[object, ...]]:
-    """Each protein once, from the first repeat that tested it. `repeats` are by group."""
+    """List each protein once, from the first repeat that tested it. `repeats` are by group."""
     labels = splits.labels
     for number, group in enumerate(labels.groups):
         tested = [by_group[number].chosen_scores for by_group in repeats if number in by_group]

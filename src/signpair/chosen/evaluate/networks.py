@@ -16,7 +16,7 @@ KEYS = ["annotations", "subset", "method"]
 
 
 def network_table(trials: Sequence[tuple[Splits, Sequence[Mapping[int, Tested]]]]) -> pd.DataFrame:
-    """Means over the splits, and the categories that all trials have. Repeats are by group."""
+    """Average over the splits, and over the categories that all trials have."""
     records = [
         {"annotations": annotations} | record
         for annotations, (splits, repeats) in zip(ANNOTATIONS, trials, strict=False)
@@ -42,14 +42,14 @@ def _records(
     truth = splits.labels.dense(group, splits.repeats[number][repeat].test)
     subsets = {"all": np.ones_like(linked), "with partners": linked, "without partners": ~linked}
     methods = {"ensemble": tested.chosen_scores, WITHOUT_NETWORKS: tested.alone}
-    for (subset, own), (method, scores) in product(subsets.items(), methods.items()):
-        rows = zip(splits.labels.terms_of(group), truth[:, own], scores[:, own], strict=True)
+    for (subset, inside), (method, scores) in product(subsets.items(), methods.items()):
+        rows = zip(splits.labels.terms_of(group), truth[:, inside], scores[:, inside], strict=True)
         for term, positive, probabilities in rows:
             yield {
                 "subset": subset,
                 "method": method,
                 "category": term.key,
-                "share": own.mean(),
+                "share": inside.mean(),
                 "auc": auc(positive, probabilities),
-                "ece": calibration_error(positive, probabilities) if own.any() else np.nan,
+                "ece": calibration_error(positive, probabilities) if inside.any() else np.nan,
             }

@@ -74,7 +74,7 @@ def overall(tested: Tested, truth: Truth) -> Iterator[Record]:
 
 
 def calibration(tested: Tested, truth: Truth) -> Iterator[Record]:
-    """Of an ensemble; other methods have no probabilities."""
+    """Measure an ensemble's calibration. Other methods have no probabilities."""
     if not tested.are_probabilities:
         return
     calls = tested.chosen_scores >= truth.thresholds

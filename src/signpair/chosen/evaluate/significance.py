@@ -16,7 +16,7 @@ class Comparison(NamedTuple):
 
 
 def compare(differences: Floats, test_to_train: float) -> Comparison:
-    """The paired two-sided t-test, and Nadeau and Bengio's (2003) correction of it.
+    """Take the paired two-sided t-test, and Nadeau and Bengio's (2003) correction of it.
 
     Repeated splits share proteins, so the plain test understates the variance of the mean. The
     correction multiplies it by 1 + repeats * test size / training size. One repeat allows no test.
@@ -33,7 +33,7 @@ def compare(differences: Floats, test_to_train: float) -> Comparison:
 
 
 def holm(p: Floats) -> Floats:
-    """Holm's step-down adjustment. NaN is no test, and stays NaN."""
+    """Apply Holm's step-down adjustment. NaN is no test, and stays NaN."""
     tested = np.argsort(p)[: np.count_nonzero(~np.isnan(p))]
     adjusted = np.full(len(p), np.nan)
     adjusted[tested] = np.minimum(

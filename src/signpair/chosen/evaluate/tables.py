@@ -61,7 +61,7 @@ def ttest_table(chosen: pd.DataFrame, keys: Sequence[MethodKey]) -> pd.DataFrame
 
 
 def summary_table(chosen: pd.DataFrame, across: pd.DataFrame) -> pd.DataFrame:
-    """Means over the categories. The standard deviation is that of the mean AUC between repeats."""
+    """Average over the categories. The standard deviation is between the repeats' mean AUCs."""
     by_category = chosen.groupby(KEYS, sort=False)[["auc", *MEASURES]].mean()
     table = by_category.groupby(METHOD, sort=False).mean().rename(columns={"auc": "auc_mean"})
     by_repeat = chosen.groupby([*METHOD, "repeat"])["auc"].mean()
@@ -105,18 +105,18 @@ def _converged(gaps: "pd.Series[float]", tol: float) -> "pd.Series[Any]":
 
 
 def _averages(runs: pd.DataFrame, keys: list[str], rivals: list[str], tol: float) -> pd.DataFrame:
-    """AUC over the repeats, the paired test against the best of its rivals, and the worst gap."""
+    """Average the AUC over the repeats, test it against the best rival, and give the worst gap."""
     groups = runs.groupby(keys, sort=False)
     table = groups["auc"].agg(auc_mean="mean", auc_sd="std").reset_index()
     aucs = [values.to_numpy() for _, values in groups["auc"]]
     best = table.groupby(rivals)["auc_mean"].transform("idxmax")
-    table["p_vs_best"] = [compare(own - aucs[i], 0).p for own, i in zip(aucs, best, strict=True)]
+    table["p_vs_best"] = [compare(row - aucs[i], 0).p for row, i in zip(aucs, best, strict=True)]
     table["gap"] = groups["gap"].max().to_numpy()
     return table.assign(converged=_converged(table["gap"], tol))
 
 
 def _comparisons(keys: Sequence[MethodKey]) -> Iterator[tuple[MethodKey, MethodKey]]:
-    """The paper's comparison, then the vote against the paper's method, then the ensemble."""
+    """Pair the paper's two SVMs, the vote with the paper's method, and the ensemble with all."""
     for ours in keys:
         for base in keys:
             methods, same_source = (ours.method, base.method), ours.source == base.source

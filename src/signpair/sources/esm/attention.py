@@ -28,7 +28,7 @@ _SHIFTER = 1.5 * 2**23 + 127  # added to a whole n, it leaves 2**n's exponent in
 
 @compiled
 def attend(triples: Floats, output: Floats) -> None:
-    """softmax(Q K' / sqrt(width)) V for each head of one sequence.
+    """Compute softmax(Q K' / sqrt(width)) V for each head of one sequence.
 
     `triples` is (length, 3, n_heads, width): queries, keys and values. `output` is
     (length, n_heads, width).
@@ -59,7 +59,7 @@ def attend(triples: Floats, output: Floats) -> None:
 
 @compiled
 def _lanes(rows: int) -> Floats:
-    """(rows, LANES) zeros that start on a cache line."""
+    """Return (rows, LANES) zeros that start on a cache line."""
     raw = np.zeros(rows * LANES + 16, np.float32)
     start = (64 - np.int64(raw.ctypes.data) % 64) // 4
     return raw[start : start + rows * LANES].reshape(rows, LANES)
@@ -78,7 +78,7 @@ class _Floats(Vectors):
         return self.builder.select(self.builder.fcmp_ordered(">", a, b), a, b)
 
     def power_of_two(self, x: Value) -> Value:
-        """For x of at most 0. It stays above 2**-60, since subnormal products are very slow."""
+        """Return 2**x for x of at most 0. It stays above 2**-60, since subnormals are very slow."""
         builder, x = self.builder, self.max(x, self.constant(-60))
         whole = self.call(f"rint.v{LANES}f32", x)
         fraction, rounded = builder.fsub(x, whole), builder.fadd(whole, self.constant(_SHIFTER))
@@ -117,7 +117,7 @@ def _multiply(_: Any, left: Any, right: Any, product: Any) -> Any:
 
 @intrinsic
 def _exponentiate(_: Any, scores: Any, totals: Any) -> Any:
-    """In place, 2**(score - its lane's highest). `totals` gets each lane's sum."""
+    """Replace each score by 2**(score - its lane's highest). `totals` gets each lane's sum."""
 
     def write(context: Any, builder: ir.IRBuilder, signature: Any, arguments: Any) -> None:
         scores, totals = unpack(context, builder, signature, arguments)

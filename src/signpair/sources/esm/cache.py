@@ -30,14 +30,14 @@ class Cache:
         self._checkpoint, self._dtype = checkpoint, dtype
 
     def pooled(self, sequences: Sequence[str]) -> Floats:
-        """As from `Network.pooled`."""
+        """Return what `Network.pooled` would, and compute only what is not kept yet."""
         keys = [hashlib.sha256(sequence.encode()).hexdigest()[:32] for sequence in sequences]
-        found = dict(self._from_shards(keys))
+        by_key = dict(self._from_shards(keys))
         if self._dtype != "bfloat16":
-            found |= self._from_single_files([key for key in keys if key not in found])
-        if missing := {k: s for k, s in zip(keys, sequences, strict=True) if k not in found}:
-            found |= zip(missing, self._compute(missing), strict=True)
-        return np.array([found[key] for key in keys])
+            by_key |= self._from_single_files([key for key in keys if key not in by_key])
+        if missing := {k: s for k, s in zip(keys, sequences, strict=True) if k not in by_key}:
+            by_key |= zip(missing, self._compute(missing), strict=True)
+        return np.array([by_key[key] for key in keys])
 
     def _from_shards(self, keys: list[str]) -> Iterator[tuple[str, Floats]]:
         wanted = set(keys)

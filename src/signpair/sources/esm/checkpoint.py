@@ -28,7 +28,7 @@ class Checkpoint:
 
 
 def find_checkpoint(name: str) -> Checkpoint:
-    """A folder of that name, or else the model on Hugging Face, downloaded once."""
+    """Find a folder of this name, or else the model on Hugging Face, which is downloaded once."""
     if missing := [package for package in PACKAGES if not find_spec(package)]:
         raise InputError(
             f"The language model {name} needs {' and '.join(missing)}. Install signpair with its "

@@ -18,12 +18,12 @@ CPU_BATCH, GPU_BATCH = 1024, 32_768  # residues: to stay in the cache, and to fi
 
 
 class Network:
-    """Safe across threads. Each call uses one core, or the GPU."""
+    """Threads may share a network. Each call uses one core, or the GPU."""
 
     def __init__(self, checkpoint: Checkpoint, dtype: str = "auto") -> None:
         torch.set_num_threads(1)
-        found = torch.accelerator.current_accelerator(check_available=True)
-        self._device = found or torch.device("cpu")
+        accelerator = torch.accelerator.current_accelerator(check_available=True)
+        self._device = accelerator or torch.device("cpu")
         self.dtype = fastest_dtype(self._device) if dtype == "auto" else dtype
         tokens = (checkpoint.folder / "vocab.txt").read_text().split()
         self._numbers = {token: number for number, token in enumerate(tokens)}
@@ -36,25 +36,25 @@ class Network:
             raise InputError(message) from error
 
     def pooled(self, sequences: Sequence[str]) -> Floats:
-        """(n_sequences, 2, n_layers, width): the mean and the maximum over all residues."""
+        """Return the mean and the maximum over all residues, (n_sequences, 2, n_layers, width)."""
         pieces = [windows(sequence) for sequence in sequences]
         room = CPU_BATCH if self._device.type == "cpu" else GPU_BATCH
-        every = [window for own in pieces for window in own]
-        found = np.concatenate([self._summed(batch) for batch in _batches(every, room)])
+        every = [window for protein in pieces for window in protein]
+        summed = np.concatenate([self._summed(batch) for batch in _batches(every, room)])
         starts = np.cumsum([0, *map(len, pieces)])[:-1]
         lengths = np.array([len(sequence) for sequence in sequences], np.float32)
-        means = np.add.reduceat(found[:, 0], starts) / lengths[:, None, None]
-        return np.stack([means, np.maximum.reduceat(found[:, 1], starts)], axis=1)
+        means = np.add.reduceat(summed[:, 0], starts) / lengths[:, None, None]
+        return np.stack([means, np.maximum.reduceat(summed[:, 1], starts)], axis=1)
 
     def _summed(self, batch: list[str]) -> Floats:
-        """(n_windows, 2, n_layers, width): the sum and the maximum over each window."""
+        """Return the sum and the maximum over each window, (n_windows, 2, n_layers, width)."""
         letters = [token for window in batch for token in ("<cls>", *window, "<eos>")]
         tokens = [self._numbers.get(letter, self._numbers["X"]) for letter in letters]
         lengths, layers = [len(window) + 2 for window in batch], []
         with torch.inference_mode():
             for state in self._transformer.states(torch.tensor(tokens).to(self._device), lengths):
-                own = [residues[1:-1] for residues in state.split(lengths)]
-                layers.append(torch.stack([torch.stack([r.sum(0), r.amax(0)]) for r in own]))
+                inner = [residues[1:-1] for residues in state.split(lengths)]
+                layers.append(torch.stack([torch.stack([r.sum(0), r.amax(0)]) for r in inner]))
             return np.asarray(torch.stack(layers, dim=2).cpu())
 
 
@@ -69,14 +69,14 @@ def fastest_dtype(device: torch.device) -> str:
 
 
 def windows(sequence: str) -> list[str]:
-    """The fewest pieces that fit the model, of about equal length."""
+    """Cut a sequence into the fewest pieces that fit the model, of about equal length."""
     count = math.ceil(len(sequence) / WINDOW)
     cuts = (len(sequence) * number // count for number in range(count + 1))
     return [sequence[start:stop] for start, stop in pairwise(cuts)]
 
 
 def _batches(pieces: list[str], room: int) -> Iterator[list[str]]:
-    """Consecutive windows with at most this many residues in all."""
+    """Group consecutive windows, with at most this many residues in a group."""
     start = total = 0
     for number, piece in enumerate(pieces):
         if (total := total + len(piece)) > room:

@@ -35,7 +35,7 @@ class Transformer:
             self._join_projections(layer + "attention.self.")
 
     def states(self, tokens: Tensor, lengths: list[int]) -> Iterator[Tensor]:
-        """Each layer's output, (n_tokens, width). The next layer overwrites it."""
+        """Yield each layer's output, (n_tokens, width). The next layer overwrites it."""
         positions = torch.cat([torch.arange(length) for length in lengths]).to(tokens.device)
         state = self._embed(tokens, positions)
         turns = self._turns(positions, state.shape[1] // self._heads)
@@ -59,7 +59,7 @@ class Transformer:
         return state
 
     def _turns(self, positions: Tensor, width: int) -> Tensor:
-        """(n_tokens, 1, 1, width / 2) complex numbers of length 1: the rotary embedding.
+        """Return the rotary embedding, as complex numbers (n_tokens, 1, 1, width / 2).
 
         Training rounded the speeds to float16, so a checkpoint's own come before the formula's.
         """
@@ -91,7 +91,7 @@ class Transformer:
         return functional.layer_norm(state, weight.shape, weight, bias, self._epsilon)
 
     def _join_projections(self, name: str) -> None:
-        """One product then gives queries, keys and values.
+        """Join the weights, so that one product gives queries, keys and values.
 
         A position turns dimension i of a head together with dimension i + width / 2. Side by side
         they are one complex number, and queries and keys may be in any order that they share.
@@ -105,7 +105,7 @@ class Transformer:
 
 
 def _plain(name: str) -> str:
-    """As the published checkpoints have it, less their prefix. transformers saves other names."""
+    """Name the weights as the published checkpoints do, which transformers does not."""
     return name.removeprefix("esm.").replace(".gamma", ".weight").replace(".beta", ".bias")
 
 
