@@ -3,9 +3,9 @@
 import numpy as np
 
 from families import labelled_families, random_protein
-from signpair.chosen.steps import train
 from signpair.config import check_config
 from signpair.inputs.downloads.locator import Locator
+from signpair.training import train_dataset
 
 CLASSES = 3
 TERMS = [f"GO:100000{n}" for n in range(CLASSES)]
@@ -49,7 +49,7 @@ class Linked:
     def train(self, categories, network=True):
         config = {"datasets": [self.dataset(categories, network)], "features": ["cosine"]}
         config["evaluation"] = {"folds": 3, "lambda_n": [1]}
-        return train(check_config(config), Locator(self.folder), 1, self.folder)
+        return train_dataset(check_config(config), Locator(self.folder), 1, self.folder)
 
     def write(self, name, lines):
         (self.folder / name).write_text("".join(f"{line}\n" for line in lines))

@@ -22,6 +22,7 @@ ENVIRONMENT = os.environ | {
 SEQUENCES, CLASSES = labelled_families(classes=3, families=8, members=4)
 IDS = [f"P{number}" for number in range(len(SEQUENCES))]
 UNLABELLED = 6
+BY_DATES = ("--rerun-triggers", "mtime")  # as in many cluster profiles
 MATRIX = "results/toy/similarity/smith_waterman.npy"
 
 

@@ -66,7 +66,7 @@ datasets:
   - <<: *quick
     name: genome
     categories: all
-    queries: [resources/quick/proteins.fasta.gz, resources/quick/proteins.fasta.gz]
+    queries: [resources/quick/proteins.fasta.gz, ./resources/quick/proteins.fasta.gz]
 evaluation: {repeats: 1}
 EOF
 

@@ -11,7 +11,7 @@ import numpy as np
 from signpair.align.scoring import Scoring
 from signpair.align.statistics import KarlinAltschul
 from signpair.chosen.splits import draw_splits
-from signpair.chosen.steps import assemble, train_member
+from signpair.chosen.steps import assemble, fit_member
 from signpair.cli import main
 from signpair.data.labels import Term
 from signpair.data.ontology import Ontology
@@ -26,7 +26,7 @@ from signpair.model.model import Model
 from signpair.model.predict import predict, predict_unlabelled
 from signpair.model.request import Request
 from signpair.outputs import tsv
-from signpair.settings import PredictionSettings, SolverSettings, SplitSettings
+from signpair.settings import SolverSettings, SplitSettings
 from signpair.sources.alignment import Alignment
 from signpair.sources.matrix import Matrix
 
@@ -95,13 +95,11 @@ def train(members=ALIGNED_MEMBERS, share=False):
     evaluation = SplitSettings(repeats=1, folds=3)
     splits = draw_splits(as_labels(categories, Ontology({}, {}, {})), evaluation, InputLog())
     trained = [
-        train_member(key, Options(key.method, key.features, _grid(key)), found[key.source], splits)
+        fit_member(key, Options(key.method, key.features, _grid(key)), found[key.source], splits)
         for key in members
     ]
-    sections = PredictionSettings(precision=PRECISION, share=share), SolverSettings(), evaluation
-    return Trained(
-        proteins, categories, found, assemble(splits, sources, found, trained, *sections)
-    )
+    model = assemble(trained, splits, sources, found, None, share, SolverSettings(), evaluation)
+    return Trained(proteins, categories, found, model.with_precision(PRECISION))
 
 
 def assert_kept_predictions(folder, scratch, atol, precision):

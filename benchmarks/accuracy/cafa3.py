@@ -24,7 +24,6 @@ from benchmarks.shared.sequences import read_proteins
 from signpair import load_model
 from signpair.all_terms.aspect import Aspect
 from signpair.all_terms.evaluate.cafa import information
-from signpair.chosen.steps import train
 from signpair.config import check_config
 from signpair.data.proteins import Proteins
 from signpair.inputs.downloads.locator import Locator
@@ -32,6 +31,7 @@ from signpair.inputs.labels.ontology import Obo, read_ontology
 from signpair.inputs.log import InputLog
 from signpair.inputs.taxa.taxonomy import read_taxonomy
 from signpair.inputs.text.file import InputFile
+from signpair.training import train_dataset
 
 SPECIES = {"ecoli": 562, "arabidopsis": 3702}
 LISTS = {"molecular_function": "mfo", "biological_process": "bpo", "cellular_component": "cco"}
@@ -97,7 +97,9 @@ class Experiment:
         dataset = {"name": "cafa3", "categories": "all"} | {k: str(v) for k, v in files.items()}
         dataset["sources"] = ["search", "composition", proteomes.esm(name)]
         (scratch := work / "embeddings").mkdir(exist_ok=True)  # This keeps the embeddings' cache.
-        train(check_config({"datasets": [dataset]}), Locator(scratch), 1, scratch).save(model)
+        train_dataset(check_config({"datasets": [dataset]}), Locator(scratch), 1, scratch).save(
+            model
+        )
         print(
             markdown_table(COST_HEADER, [self._predict(model, f"signpair {name}").row("predict")])
         )

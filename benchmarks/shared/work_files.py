@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from signpair import archive
-from signpair.chosen.evaluate.protocol import Tested
+from signpair.chosen.evaluate.protocol import TestedSplit
 from signpair.chosen.splits import Splits
 from signpair.data.proteins import Proteins
 
@@ -16,13 +16,13 @@ def load_proteins(results: Path) -> Proteins:
 
 
 def load_splits(results: Path) -> Splits:
-    return archive.load(Splits, _work_file(results, "split/split", "splits.zip"))
+    return archive.load(Splits, _work_file(results, "split/main", "splits.zip"))
 
 
 def out_of_fold_scores(results: Path, fit: str) -> np.ndarray:
     """Return the first split's (n_terms, n_training) scores. `fit` is SOURCE.FEATURES.METHOD."""
-    groups = archive.load(dict[int, Tested], _work_file(results, f"fit/{fit}.1", "tested.zip"))
-    return groups[0].fit.out_of_fold
+    tested = archive.load(TestedSplit, _work_file(results, f"fit/{fit}.1.main", "fit.zip"))
+    return tested.by_group[0].fit.out_of_fold
 
 
 def embedding_cache(results: Path) -> Path:

@@ -47,6 +47,13 @@ def load(kind: type[Value], path: StrPath) -> Value:
         return typed(kind, read_document(archive, DOCUMENT))
 
 
+def load_optional(kind: type[Value], path: StrPath) -> Value | None:
+    """Read a file that may hold None in place of a value."""
+    with zipfile.ZipFile(path) as archive:
+        plain = read_document(archive, DOCUMENT)
+    return None if plain is None else typed(kind, plain)
+
+
 def read_document(archive: zipfile.ZipFile, name: str) -> Any:
     """Plain containers, with the arrays in their places."""
 

@@ -10,7 +10,13 @@ ROOT = _PACKAGE / "bundle" if (_PACKAGE / "bundle").is_dir() else _PACKAGE.paren
 SNAKEFILE = str(ROOT / "workflow" / "Snakefile")
 GENE_ONTOLOGY = ROOT / "resources" / "go" / "go.obo.gz"
 
-_COPIED = ("config/*", "resources/README.md", "resources/*/*.gz", "workflow/profiles/*/*")
+_COPIED = (
+    "config/*",
+    "profiles/*/*",
+    "resources/README.md",
+    "resources/*/*.gz",
+    "workflow/profiles/*/*",
+)
 _FOLDER_SNAKEFILE = """\
 # Runs the workflow of the installed signpair. Settings are in config/config.yaml.
 from signpair.bundle import SNAKEFILE
@@ -19,6 +25,7 @@ from signpair.bundle import SNAKEFILE
 include: SNAKEFILE
 
 
+# To make the outputs of your own rules too, list them here.
 rule default:
     input:
         rules.all.input,

@@ -4,9 +4,10 @@ import fcntl
 import glob
 import io
 import os
+import shutil
 import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, NoReturn
@@ -35,9 +36,45 @@ def atomic_write(path: StrPath) -> Iterator[BinaryIO]:
         scratch.replace(target)
 
 
+@contextmanager
+def atomic_folder(path: StrPath) -> Iterator[Path]:
+    """Make a scratch folder that becomes `path` once the block ends without an error.
+
+    Several writers of one path all succeed, and the first to end wins.
+    """
+    target = Path(path)
+    scratch = scratch_path(target)
+    try:
+        scratch.mkdir(parents=True)
+        (seal := scratch / ".seal").touch()
+        yield scratch
+        seal.unlink()  # This fails if a clean-up has removed the folder, with part of the work.
+        try:
+            scratch.rename(target)
+        except OSError:
+            if not target.is_dir():
+                raise
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
+def scratch_path(target: Path) -> Path:
+    """Return a new name beside `target`, under which nothing counts as finished."""
+    return target.with_name(f".{target.name}.{uuid.uuid4().hex[:8]}.partial")
+
+
 def write_text(path: StrPath, text: str) -> None:
     with atomic_write(path) as stream:
         stream.write(text.encode())
+
+
+def join_files(parts: Iterable[StrPath], path: StrPath, header: str = "") -> None:
+    """Write a header, and then the content of each of the parts."""
+    with atomic_write(path) as whole:
+        whole.write(header.encode())
+        for part in parts:
+            with Path(part).open("rb") as stream:
+                shutil.copyfileobj(stream, whole)
 
 
 @contextmanager
@@ -66,7 +103,7 @@ class _Writer(io.BufferedWriter):
 def _locked_scratch(target: Path) -> Iterator[tuple[Path, _Writer]]:
     """A new file beside `target`, whose lock shows that its writer is alive."""
     while True:
-        scratch = target.with_name(f".{target.name}.{uuid.uuid4().hex[:8]}.partial")
+        scratch = scratch_path(target)
         try:
             with _Writer(io.FileIO(str(scratch), "w")) as stream:
                 with suppress(OSError):  # the file system has no locks

@@ -5,13 +5,16 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from signpair.chosen import steps
-from signpair.config import check_config
+from signpair.all_terms import steps as all_terms_steps
+from signpair.chosen import steps as chosen_steps
+from signpair.config import Config, check_config
 from signpair.files import StrPath, naming
 from signpair.inputs.downloads.locator import Locator
 from signpair.inputs.in_memory import paths_in, write_fasta, write_labels
+from signpair.inputs.log import InputLog
 from signpair.inputs.options import check_options
 from signpair.model.model import Model
+from signpair.reference.read import read_reference
 from signpair.sources import COMPOSITION
 
 Category = str | Mapping[str, Any]
@@ -79,7 +82,17 @@ def train(
         if categories != "all":
             dataset["sources"] = ["smith_waterman", COMPOSITION]
         config = check_config({"datasets": [dataset]}, "train")
-        return steps.train(config, Locator(scratch, names=names), threads, scratch)
+        return train_dataset(config, Locator(scratch, names=names), threads, scratch)
+
+
+def train_dataset(config: Config, locate: Locator, threads: int, scratch: Path) -> Model:
+    """Take the workflow's steps to a model in one process. The config has a single dataset."""
+    (dataset,), log = config.datasets, InputLog()
+    folds = config.evaluation.folds
+    reference = read_reference(dataset, dataset.matrices, folds, config.limits, locate, log)
+    train_model = all_terms_steps.train if dataset.all_terms else chosen_steps.train
+    model = train_model(reference, config, locate, log, threads, scratch)
+    return model.with_precision(config.prediction.precision)
 
 
 def _text_or_list(given: Iterable[object] | None) -> object:

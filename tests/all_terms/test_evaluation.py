@@ -16,7 +16,7 @@ from signpair.all_terms.evaluate import aspect_tables
 from signpair.all_terms.evaluate.cafa import information
 from signpair.all_terms.evaluate.held_out_sample import score_sample
 from signpair.all_terms.samples import fitting_sample, held_out_sample
-from signpair.all_terms.steps import search_shard
+from signpair.all_terms.steps import search_sample
 from signpair.all_terms.training_data import TrainingData
 from signpair.data.proteins import Proteins
 from signpair.errors import InputError
@@ -35,7 +35,7 @@ class Trial:
         self.test = held_out_sample(families, model.labels, SplitSettings(split=split))
         self.training = fitting_sample(proteins, species, model.labels, self.test.training, 0)
         self.hits = [
-            [search_shard(model.sources["search"], sample, n, 2) for n in range(2)]
+            search_sample(model.sources["search"], sample, threads=2)
             for sample in (self.training, self.test)
         ]
 
@@ -92,7 +92,7 @@ def test_real_labels_are_learnt_and_shuffled_ones_are_not(reference):
 def test_the_combiner_never_meets_a_querys_own_species(reference):
     trial, taxa = Trial(reference.model), reference.model.reference.taxa
     species = np.where(taxa == K12, ECOLI, taxa)
-    columns = np.vstack([hits.columns for hits in trial.hits[0]])
+    columns = trial.hits[0].columns
     for query, hits in zip(trial.training.queries, columns, strict=True):
         others = np.flatnonzero(trial.test.training & (species != species[query]))
         assert sorted(hits[hits >= 0]) == others.tolist()

@@ -1,7 +1,7 @@
 import subprocess
 import sys
 
-from signpair.inputs.log import InputLog
+from signpair.inputs.log import InputLog, load_entries
 
 
 def test_a_saved_log_loads_whole(tmp_path):
@@ -9,7 +9,7 @@ def test_a_saved_log_loads_whole(tmp_path):
     log.add("gènes.tsv", "warning", "few ids", 2, ["a", "b\tc"], kind="few_ids_in_common")
     log.add_download("https://example.org/go.obo", "0f" * 32)
     log.save(tmp_path / "log.json")
-    assert InputLog.load(tmp_path / "log.json").entries == log.entries
+    assert load_entries([tmp_path / "log.json"]) == log.entries
 
 
 def test_a_download_is_one_row_however_often_it_is_named():

@@ -15,7 +15,7 @@ from signpair.data.similarities import Similarities
 from signpair.errors import InputError
 from signpair.evaluation.families import find_families
 from signpair.inputs.log import InputLog
-from signpair.model.compare import compare
+from signpair.reference.steps import compare
 from signpair.settings import AlignmentSettings, SearchSettings
 from signpair.sources import SourceSettings
 from signpair.sources.search import Search
@@ -34,7 +34,7 @@ def opened(reference, **search):
 
 @pytest.fixture(scope="module")
 def stored(tmp_path_factory):
-    return compare("search", opened(PROTEINS, hits=4), 1, tmp_path_factory.mktemp("search"))
+    return compare({"search": opened(PROTEINS, hits=4)}, 1, tmp_path_factory.mktemp("s"))["search"]
 
 
 @pytest.fixture(scope="module")

@@ -84,7 +84,7 @@ def test_another_split_and_more_queries_leave_the_model_alone(done, reference):
     done.dataset["queries"] = [*done.dataset["queries"], *["more.fasta"] * 7]
     done.config["evaluation"] = {"split": "homology", "homology_threshold": 0.25}
     jobs = done.run()
-    assert ("save_model" in jobs, jobs["predict"]) == (False, 2)
+    assert ("save_model" in jobs, jobs["predict"]) == (False, 1)
     after = done.table("predictions")
     pd.testing.assert_frame_equal(after[: len(before)], before, check_dtype=False)
     repeated = after[after.protein == "N0"]

@@ -3,22 +3,21 @@
 import errno
 import os
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 
 from signpair import commands
 from signpair.errors import InputError
 from signpair.files import atomic_write
-from signpair.jobs import runner
+from signpair.jobs.logs import logging_to
 
 KEPT = Path(__file__).parents[1] / "prediction/format_1"
 needs_a_full_disk = pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
 
 
 def told(work, log, capfd):
-    with pytest.raises(SystemExit):
-        runner.run(SimpleNamespace(path=Path("folder"), execute=lambda _: work()), str(log), 1)
+    with pytest.raises(SystemExit), logging_to(str(log)):
+        work()
     return capfd.readouterr().err.strip()
 
 
@@ -32,11 +31,12 @@ def throw(error):
         (MemoryError(), "Error: out of memory. Allow more"),
         (TimeoutError(), "Error: TimeoutError."),
         (InputError(), "Error: InputError"),
-        (OSError(errno.EDQUOT, "Quota exceeded"), "Error: folder: your disk quota is used up"),
+        (OSError(errno.EDQUOT, "Quota exceeded"), "Error: log: your disk quota is used up"),
     ],
 )
-def test_no_error_of_a_job_is_empty(tmp_path, capfd, error, message):
-    assert told(lambda: throw(error), tmp_path / "log", capfd).startswith(message)
+def test_no_error_of_a_job_is_empty(tmp_path, monkeypatch, capfd, error, message):
+    monkeypatch.chdir(tmp_path)
+    assert told(lambda: throw(error), "log", capfd).startswith(message)
     assert message in (tmp_path / "log").read_text()
 
 

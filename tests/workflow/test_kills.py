@@ -11,7 +11,7 @@ import pytest
 
 import project as toy
 from families import random_protein
-from project import CLASSES, SEQUENCES, Project
+from project import BY_DATES, CLASSES, SEQUENCES, Project
 
 OTHER_CLASSES = [(c + 1) % 3 if i % 7 == 0 else c for i, c in enumerate(CLASSES)]
 EDITS = [
@@ -47,12 +47,11 @@ def prepend(monkeypatch, variable, folder):
 def test_a_fit_that_outlives_its_snakemake_changes_no_result(finished, undisturbed):
     finished.config["evaluation"]["lambda_n"] = [1000]
     process = finished.start("tables", start_new_session=True)
-    wait_for(process, lambda: list(finished.folder.glob("results/.work/toy/fit/.*.partial")))
+    wait_for(process, lambda: list(finished.folder.glob("results/toy/logs/fit/*.1.main.*.log"))[2:])
     process.kill()
     process.communicate()  # returns once the fit has ended too
     assert (
-        len(list(finished.folder.glob("results/.work/toy/fit/*sign_constrained.1.*/tested.zip")))
-        == 2
+        len(list(finished.folder.glob("results/.work/toy/fit/*sign_constrained.1.*/fit.zip"))) == 2
     )
 
     finished.config = undisturbed.config
@@ -67,7 +66,9 @@ def test_edited_labels_are_noticed_without_snakemakes_records(finished, relabell
     os.utime(finished.folder / "labels.tsv", (1, 1))
     if records == "deleted":
         shutil.rmtree(finished.folder / ".snakemake")
-    finished.run(*["--rerun-triggers", "mtime"] * (records == "ignored"))
+        finished.run()
+    else:
+        finished.run(*BY_DATES)
     assert finished.outputs() == relabelled
 
 
@@ -75,7 +76,7 @@ def test_a_kill_once_the_report_exists_needs_only_a_plain_rerun(finished, tmp_pa
     """First as the job that writes it ends, and then as the job that copies it ends."""
     (tmp_path / "sitecustomize.py").write_text(
         "import atexit, glob, os\n"
-        "if not glob.glob(page := 'results/.work/toy/report_page/*/report.html'):\n"
+        "if not glob.glob(page := 'results/.work/toy/report_page/*/page/report.html'):\n"
         "    atexit.register(lambda: glob.glob(page) and os.killpg(0, 9))"
     )
     (tmp_path / "mv").write_text(f'#!/bin/sh\n{shutil.which("mv")} "$@" && kill -9 0')
@@ -96,12 +97,18 @@ def test_a_kill_once_the_report_exists_needs_only_a_plain_rerun(finished, tmp_pa
     assert finished.run() == {}
 
 
-@pytest.mark.parametrize(("seed", "kill"), [(0, os.killpg), (1, os.kill)], ids=["all", "snakemake"])
-def test_random_kills_and_edits_leave_no_trace(finished, undisturbed, relabelled, seed, kill):
+@pytest.mark.parametrize(
+    ("seed", "kill", "triggers"),
+    [(0, os.killpg, ()), (1, os.kill, BY_DATES)],
+    ids=["all", "snakemake, by dates"],
+)
+def test_random_kills_and_edits_leave_no_trace(
+    finished, undisturbed, relabelled, seed, kill, triggers
+):
     random, killed = np.random.default_rng(seed), []
 
     def start_and_kill():
-        process = finished.start("--nolock", start_new_session=True)
+        process = finished.start("--nolock", *triggers, start_new_session=True)
         starts = (line for line in process.stdout if line.startswith("Execute"))
         for _ in range(random.integers(1, 8)):
             next(starts)
@@ -116,7 +123,7 @@ def test_random_kills_and_edits_leave_no_trace(finished, undisturbed, relabelled
     finished.write_fasta("proteins.fasta", SEQUENCES)
     finished.write_labels(OTHER_CLASSES)
     start_and_kill()
-    finished.run("--nolock")
+    finished.run("--nolock", *triggers)
     for process in killed:
         process.communicate()
         assert process.returncode == -signal.SIGKILL

@@ -1,5 +1,4 @@
 import re
-import shutil
 import subprocess
 import sys
 import tomllib
@@ -50,19 +49,10 @@ def test_the_wheel_carries_the_workflow_the_data_and_the_templates(tmp_path):
     options["env"]["HOME"] = str(tmp_path)
     planned = subprocess.check_output([sys.executable, "-m", "snakemake", "-n"], **options)
     assert "results/yeast/report.html" in planned
+    assert (tmp_path / "folder/profiles/default/config.yaml").exists()
     assert (tmp_path / "folder/workflow/profiles/slurm/config.yaml").exists()
     assert (tmp_path / "folder/workflow/profiles/cluster-generic/status.sh").exists()
     assert list(tmp_path.glob("site/signpair/report/templates/*"))
-
-
-def test_the_workflow_serves_as_a_module_as_the_manual_shows(finished, undisturbed):
-    manual = (ROOT / "docs/workflow.md").read_text()
-    (finished.folder / "Snakefile").write_text(re.search(r"(?s)```snakemake\n(.*?)```", manual)[1])
-    finished.config = {"signpair": finished.config}
-    for gone in (".work/toy/plan", "toy/tables"):
-        shutil.rmtree(finished.folder / "results" / gone)
-    assert finished.run()["plan"] == 1
-    assert finished.outputs() == undisturbed.outputs()
 
 
 def test_init_never_overwrites_an_edited_file(tmp_path):
@@ -74,13 +64,11 @@ def test_init_never_overwrites_an_edited_file(tmp_path):
     assert (tmp_path / "config/config.yaml").read_text() == "mine"
 
 
-def test_every_working_rule_has_a_log_threads_and_growing_resources():
-    """The others are made from these by `use rule`."""
-    jobs = (ROOT / "workflow/rules/jobs.smk").read_text()
-    rules = re.findall(r"^(?:rule|checkpoint) .*\n(?: .*\n)+", jobs, flags=re.MULTILINE)
-    assert len(rules) >= 3
+def test_every_working_rule_has_a_log_and_growing_resources():
+    rules = re.findall(r"^rule (?!publish).*\n(?:(?: .*)?\n)+", RULES, flags=re.MULTILINE)
+    assert len(rules) >= 20
     for rule in rules:
-        for directive in ("log:", "conda:", "threads:", "mem_mb=job_memory", "runtime=job_minutes"):
+        for directive in ("log:", "conda:", "mem_mb=memory_for(", "runtime=minutes_for("):
             assert directive in rule, rule
 
 

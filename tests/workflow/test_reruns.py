@@ -5,9 +5,10 @@ import shutil
 
 import numpy as np
 import pandas as pd
+import pytest
 
 import project as toy
-from project import MATRIX, SEQUENCES, computed
+from project import BY_DATES, MATRIX, SEQUENCES, computed
 from signpair import smith_waterman
 from signpair.bundle import ROOT
 
@@ -66,21 +67,22 @@ def test_a_renamed_dataset_reuses_the_blocks_and_still_gets_its_tables(finished)
     assert finished.run("tables") == {}
 
 
-def test_other_scoring_or_sequences_leave_no_stale_result(finished):
+@pytest.mark.parametrize("triggers", [(), BY_DATES], ids=["by records", "by dates"])
+def test_other_scoring_or_sequences_leave_no_stale_result(finished, triggers):
     first = finished.tables()
     for scoring in ({"gap_open": 1, "gap_extend": 11}, {"matrix": "PAM70", "engine": "pyopal"}):
         finished.config["alignment"] = scoring
-        finished.run(MATRIX)
+        finished.run(MATRIX, *triggers)
         np.testing.assert_array_equal(finished.scores(), smith_waterman(SEQUENCES, **scoring))
 
     finished.config["alignment"] = {}
-    assert "align" not in finished.run(MATRIX)
+    assert "align" not in finished.run(MATRIX, *triggers)
     np.testing.assert_array_equal(finished.scores(), smith_waterman(SEQUENCES))
 
     edited = [sequence[::-1] if i % 2 else sequence for i, sequence in enumerate(SEQUENCES)]
     finished.write_fasta("proteins.fasta", edited)
     os.utime(finished.folder / "proteins.fasta", (1, 1))  # as when an old file is copied in
-    finished.run("tables")
+    finished.run("tables", *triggers)
     np.testing.assert_array_equal(finished.scores(), smith_waterman(edited))
     assert finished.tables()["repeats.tsv"] != first["repeats.tsv"]
 
@@ -123,19 +125,21 @@ def test_new_code_reruns_only_the_stages_that_it_decides(finished, tmp_path, mon
     assert finished.run(MATRIX)["align"] == 1
 
 
-def test_a_copy_with_new_dates_and_no_records_computes_nothing_unless_forced(undisturbed, tmp_path):
+def test_a_touched_copy_without_records_computes_nothing_unless_forced(undisturbed, tmp_path):
     project = undisturbed.copy_to(tmp_path / "copy", ignore=shutil.ignore_patterns(".snakemake"))
     paths = list(project.folder.rglob("*"))
     for date, path in zip(np.random.default_rng(0).permutation(len(paths)), paths, strict=True):
         os.utime(path, (10**9 + date, 10**9 + date))
+    project.run("--touch")
     assert computed(project.run()) == set()
     assert computed(project.run("tables", "--forcerun", "fit")) >= {"fit", "summarise"}
     assert project.outputs() == undisturbed.outputs()
 
 
-def test_an_edited_output_is_restored(finished, undisturbed):
+@pytest.mark.parametrize("triggers", [(), BY_DATES], ids=["by records", "by dates"])
+def test_an_edited_output_is_restored(finished, undisturbed, triggers):
     (finished.folder / "results/toy/tables/roc.tsv").write_text("edited")
-    assert computed(finished.run()) == set()
+    assert computed(finished.run(*triggers)) == set()
     assert finished.outputs() == undisturbed.outputs()
 
 
@@ -144,3 +148,29 @@ def test_a_dry_run_lists_the_jobs_and_changes_nothing(finished, undisturbed):
     finished.write_labels(toy.CLASSES[::-1])
     assert "read_inputs" in finished.start("-n").communicate()[0]
     assert finished.outputs() == undisturbed.outputs()
+
+
+@pytest.mark.parametrize("triggers", [(), BY_DATES], ids=["by records", "by dates"])
+def test_a_new_precision_searches_nothing_and_unchanged_outputs_keep_their_dates(
+    finished, triggers
+):
+    def published():
+        paths = [p for p in finished.folder.glob("results/toy/**/*") if "logs" not in p.parts]
+        files = [path for path in paths if path.is_file() and not path.name.startswith(".")]
+        return {path.name: (path.read_bytes(), path.stat().st_mtime_ns) for path in files}
+
+    finished.write_fasta("queries.fasta", SEQUENCES[:3])
+    finished.dataset["queries"] = ["queries.fasta"]
+    assert finished.run(*triggers)["search_queries"] == 1
+    before = published()
+    finished.config["prediction"] = {"precision": 0.05}
+    assert computed(finished.run(*triggers)) == {
+        *("plan", "account", "summarise", "save_model"),
+        *("predict", "predict_unlabelled", "gather", "report_page"),
+    }
+    after = published()
+    same = {name for name in before if before[name][0] == after[name][0]}
+    assert {"roc.tsv", "inputs.tsv", "smith_waterman.npy"} <= same
+    assert not {"predictions.tsv", "model.signpair", "calibration.tsv"} & same
+    assert {name for name in before if before[name][1] == after[name][1]} == same
+    assert finished.run(*triggers) == {}

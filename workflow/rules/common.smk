@@ -1,82 +1,151 @@
-# The way from a rule's wildcards to its job.
+# What all the rules share. A Snakefile that includes the workflow sees these names too.
 
 import re
 import sys
-from pathlib import Path
 
-from snakemake.settings.enums import RerunTrigger
-
-from signpair.jobs.all_terms_graph import AllTermsGraph
-from signpair.jobs.chosen_graph import ChosenGraph
-from signpair.jobs.folders import PARTS, RESULTS, WORK
-from signpair.jobs.publishing import is_copy, remove_superseded
+from signpair.chosen.members import options_for
+from signpair.config import part_of
+from signpair.errors import InputError, explained
+from signpair.jobs import resources as estimates
+from signpair.jobs.paths import UNLABELLED, paths_by_dataset
+from signpair.jobs.publishing import Dates, evaluation_outputs, outputs_of, remove_superseded
+from signpair.jobs.shards import query_batch
+from signpair.settings import ReferenceSettings, SplitSettings
 from signpair.sources import SOURCES
 
-GRAPHS = {
-    graph.folder: graph
-    for dataset in CONFIG.datasets
-    for graph in [(AllTermsGraph if dataset.all_terms else ChosenGraph)(CONFIG, dataset)]
+try:
+    SIGNPAIR_PATHS = paths_by_dataset(checked_config())
+    SIGNPAIR_OUTPUTS = {
+        (dataset, name): output
+        for dataset, paths in SIGNPAIR_PATHS.items()
+        for name, output in outputs_of(paths).items()
+    }
+    for signpair_output in SIGNPAIR_OUTPUTS.values():
+        signpair_output.update_stamp()
+except (InputError, OSError) as error:
+    sys.exit(f"Error: {explained(error)}")
+
+SIGNPAIR_DATES = Dates(SIGNPAIR_OUTPUTS.values())
+
+# Datasets with the same sequences share a comparison. The first of them supplies the source.
+SIGNPAIR_COMPARISONS = {
+    paths.comparison(source): paths
+    for paths in reversed(SIGNPAIR_PATHS.values())
+    for source in paths.sources
 }
 
 
-wildcard_constraints:
-    dataset="|".join(map(re.escape, GRAPHS)),
-    job=r"[\w.-]+\.[0-9a-f]{16}",
-    key=r"[0-9a-f]{16}",
-    part=r"\d+-\d+",
+def paths_of(wildcards):
+    """Return the paths of a job's dataset. A node reads the config again, and checks the digest."""
+    if "dataset" not in wildcards.keys():
+        if wildcards.digest in SIGNPAIR_COMPARISONS:
+            return SIGNPAIR_COMPARISONS[wildcards.digest]
+    elif wildcards.digest in SIGNPAIR_PATHS[wildcards.dataset].in_use:
+        return SIGNPAIR_PATHS[wildcards.dataset]
+    sys.exit("Error: the config or an input changed during the run. Run again.")
 
 
-def find_job(wildcards):
-    if "part" in wildcards.keys():
-        path = RESULTS / wildcards.store / wildcards.key / f"{wildcards.part}.npy"
-        graphs = GRAPHS.values()
-    else:
-        path = WORK / wildcards.dataset / wildcards.stage / wildcards.job
-        graphs = [GRAPHS[wildcards.dataset]]
-    for graph in graphs:
-        known = graph.jobs if graph.is_planned() else graph.early_jobs
-        if path in known:
-            return known[path]
-    sys.exit(f"Error: no job makes {path}. If an input changed during the run, run again.")
+def config_of(wildcards):
+    """Return the checked config, with the job's dataset alone."""
+    return paths_of(wildcards).config
 
 
-def job_inputs(wildcards):
-    """A finished job has none, unless rules are forced: their dates could only make it run again."""
-    ignore_records()
-    job = find_job(wildcards)
-    if job.path.exists() and not workflow.dag.forcerules:
-        return []
-    return [str(each.path) for each in job.before]
+def dataset_of(wildcards):
+    return paths_of(wildcards).dataset
 
 
-def job_memory(wildcards, attempt):
-    return find_job(wildcards).needs().mem_mb(attempt)
+def dataset_proteins(wildcards):
+    return paths_of(wildcards).reading / "proteins.zip"
 
 
-def job_minutes(wildcards, attempt):
-    return find_job(wildcards).needs().runtime(attempt)
+def dataset_labels(wildcards):
+    return paths_of(wildcards).labels(wildcards.get("trial", "main"))
 
 
-def prediction_threads(wildcards):
-    """DIAMOND wants few shards and many threads. Any other shard is small."""
-    return 16 if CONFIG.search.engine == "diamond" else 1
+def dataset_taxonomy(wildcards):
+    return paths_of(wildcards).reading / "taxonomy.zip"
 
 
-def prediction_environment(wildcards):
-    dataset = GRAPHS[wildcards.dataset].dataset
-    searches = dataset.queries or dataset.all_terms
-    embeds = searches and any(SOURCES[s.kind].rule == "embed" for s in dataset.sources)
-    return f"../../envs/{'embeddings' if embeds else 'signpair'}.yaml"
+def dataset_size(wildcards):
+    return paths_of(wildcards).reading / "size.json"
 
 
-def ignore_records():
-    """A work file's name vouches for it, so .snakemake/ has nothing to add, and may be wrong.
+def dataset_splits(wildcards):
+    return paths_of(wildcards).splits(wildcards.get("trial", "main")) / "splits.zip"
 
-    Input functions call this, since Snakemake has no DAG yet while it parses the workflow.
-    """
-    workflow.dag.ignore_incomplete = True
-    workflow.dag_settings.force_incomplete = True  # or it waits for a killed run's cluster jobs
-    workflow.dag_settings.rerun_triggers = frozenset({RerunTrigger.MTIME})
+
+def dataset_sources(wildcards):
+    return paths_of(wildcards).source_files(paths_of(wildcards).sources)
+
+
+def dataset_scores(wildcards):
+    return paths_of(wildcards).score_folders(paths_of(wildcards).sources)
+
+
+def opened_source(wildcards):
+    """Return the folder of the open source that a shared comparison is made from."""
+    paths = paths_of(wildcards)
+    return paths.opening(paths.compared_source(wildcards.digest))
+
+
+def unstaged_comparisons():
+    staged = {
+        comparison: paths.staged(paths.compared_source(comparison))
+        for comparison, paths in SIGNPAIR_COMPARISONS.items()
+    }
+    return any_of(
+        comparison
+        for comparison, folder in staged.items()
+        if not ((folder / "source.zip").exists() and (folder / "cost.json").exists())
+    )
+
+
+def memory_for(estimate):
+    def mem_mb(wildcards, attempt):
+        return estimates.estimated(estimate, paths_of(wildcards), wildcards).mem_mb(attempt)
+
+    return mem_mb
+
+
+def minutes_for(estimate):
+    def runtime(wildcards, attempt):
+        return estimates.estimated(estimate, paths_of(wildcards), wildcards).runtime(attempt)
+
+    return runtime
+
+
+def query_threads(wildcards):
+    """Only the source `search` can use several threads for one batch."""
+    return 8 if "search" in paths_of(wildcards).sources else 1
+
+
+def query_environment(wildcards):
+    embeds = any(SOURCES[source.kind].rule == "embed" for source in dataset_of(wildcards).sources)
+    return "../../envs/embeddings.yaml" if embeds else "../../envs/signpair.yaml"
+
+
+def output_of(wildcards):
+    return SIGNPAIR_OUTPUTS[wildcards.dataset, wildcards.file]
+
+
+def work_input(wildcards):
+    """An output that kept its old date is older than its work file, and yet is up to date."""
+    output = output_of(wildcards)
+    return ancient(str(output.job_output)) if output.kept_its_date else output.job_output
+
+
+def output_stamp(wildcards):
+    output = output_of(wildcards)
+    return ancient(str(output.stamp)) if output.is_current else output.stamp
+
+
+def outputs_matching(pattern):
+    return any_of({name for _, name in SIGNPAIR_OUTPUTS if re.fullmatch(pattern, name)})
+
+
+def any_of(names):
+    """Return a wildcard constraint. To Snakemake, an empty one would allow anything."""
+    return "|".join(map(re.escape, sorted(names))) or "(?!)"
 
 
 def warn_of_unwatched_jobs():
@@ -88,30 +157,3 @@ def warn_of_unwatched_jobs():
             "the scheduler kills. Copy workflow/profiles/cluster-generic from a new folder of "
             "`signpair init`."
         )
-
-
-def origin(wildcards):
-    """The job and the work file of an output. None starts until every dataset has its plan."""
-    for name, graph in GRAPHS.items():
-        checkpoints.plan.get(dataset=name, stage="plan", job=graph.planning.path.name)
-    return GRAPHS[wildcards.dataset].origins[wildcards.file]
-
-
-def origin_job(wildcards):
-    """Snakemake would keep an output that exists, so one that is out of step is forced."""
-    ignore_records()
-    graph, output = GRAPHS[wildcards.dataset], RESULTS / wildcards.dataset / wildcards.file
-    if not (graph.is_planned() and is_copy(output, graph.origins[wildcards.file][1])):
-        workflow.dag.forcefiles.add(str(output))
-    return str(origin(wildcards)[0].path)
-
-
-def origin_file(wildcards):
-    graph = GRAPHS[wildcards.dataset]
-    return str(graph.origins[wildcards.file][1]) if graph.is_planned() else ""
-
-
-def outputs_matching(pattern):
-    names = {name for graph in GRAPHS.values() for name in graph.outputs}
-    matching = [re.escape(name) for name in sorted(names) if re.fullmatch(pattern, name)]
-    return "|".join(matching) or "(?!)"  # to Snakemake, an empty constraint allows anything

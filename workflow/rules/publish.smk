@@ -1,53 +1,101 @@
-# What users get has a fixed name, and is a copy of a work file that its digest names.
-# A failure also reaches the terminal, since the log may be on a full disk.
+# What users get has a fixed name, and is a copy of a work file: see signpair/jobs/publishing.py.
 
-
-localrules:  # by name, since `use rule` does not hand on `localrule`
-    publish,
-    publish_matrix,
-    publish_figures,
+# The copy appears whole. A failure also reaches the terminal, since the log may be on a full disk.
+PUBLISH_COMMAND = """
+scratch={output:q}.partial
+trap 'rm -rf "$scratch"' EXIT
+place() {{ rm -rf "$scratch" && "$@" {params.work_file:q} "$scratch"; }}
+if ! fault=$(place {params.command} 2>/dev/null || place cp -R 2>&1); then
+    echo "Error: $fault" | tee {log:q} >&2
+    exit 1
+fi
+mv "$scratch" {output:q}
+"""
 
 
 rule publish:
+    """Copy a table or the model."""
     input:
-        origin_job,
+        work=work_input,
+        stamp=output_stamp,
     output:
         "results/{dataset}/{file}",
     log:
         "results/{dataset}/logs/publish/{file}.log",
     wildcard_constraints:
-        file=outputs_matching(r".*\.(?!npy)\w+"),
+        dataset=any_of(SIGNPAIR_PATHS),
+        file=outputs_matching(r".*\.(tsv|txt|signpair)"),
+    localrule: True
     conda:
         "../../envs/signpair.yaml"
     params:
-        origin=origin_file,
-        command="cp -R",
-    message:
-        "Writing {output}"
+        work_file=lambda w: output_of(w).work_file,
+        command="cp",
     shell:
-        """
-        scratch={output:q}.partial
-        trap 'rm -rf "$scratch"' EXIT
-        place() {{ rm -rf "$scratch" && "$@" {params.origin:q} "$scratch"; }}
-        if ! fault=$(place {params.command} 2>/dev/null || place cp -R 2>&1); then
-            echo "Error: $fault" | tee {log:q} >&2
-            exit 1
-        fi
-        mv "$scratch" {output:q}
-        """
+        PUBLISH_COMMAND
 
 
-# A matrix can be as large as the disk allows, so it is linked where the file system can.
-use rule publish as publish_matrix with:
+rule publish_matrix:
+    """Link a matrix where the file system can, since it may be as large as the disk allows."""
+    input:
+        work=work_input,
+        stamp=output_stamp,
+    output:
+        "results/{dataset}/{file}",
+    log:
+        "results/{dataset}/logs/publish/{file}.log",
     wildcard_constraints:
+        dataset=any_of(SIGNPAIR_PATHS),
         file=outputs_matching(r".*\.npy"),
+    localrule: True
+    conda:
+        "../../envs/signpair.yaml"
     params:
-        origin=origin_file,
+        work_file=lambda w: output_of(w).work_file,
         command="ln",
+    shell:
+        PUBLISH_COMMAND
 
 
-use rule publish as publish_figures with:
+rule publish_figures:
+    """Copy the folder of figures."""
+    input:
+        work=work_input,
+        stamp=output_stamp,
     output:
         directory("results/{dataset}/{file}"),
+    log:
+        "results/{dataset}/logs/publish/{file}.log",
     wildcard_constraints:
+        dataset=any_of(SIGNPAIR_PATHS),
         file="figures",
+    localrule: True
+    conda:
+        "../../envs/signpair.yaml"
+    params:
+        work_file=lambda w: output_of(w).work_file,
+        command="cp -R",
+    shell:
+        PUBLISH_COMMAND
+
+
+rule publish_report:
+    """Copy the report, which `snakemake --report` includes in its own."""
+    input:
+        work=work_input,
+        stamp=output_stamp,
+    output:
+        report("results/{dataset}/{file}", category="{dataset}"),
+    log:
+        "results/{dataset}/logs/publish/{file}.log",
+    wildcard_constraints:
+        dataset=any_of(SIGNPAIR_PATHS),
+        file=r"report\.html",
+    localrule: True
+    conda:
+        "../../envs/signpair.yaml"
+    params:
+        work_file=lambda w: output_of(w).work_file,
+        command="cp",
+    shell:
+        PUBLISH_COMMAND

@@ -1,9 +1,7 @@
 """What a model of all terms is fitted on."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-
-import numpy as np
 
 from signpair.align.hits import Hits
 from signpair.all_terms.classifier import AllTerms
@@ -33,9 +31,9 @@ class TrainingData:
         assert isinstance(source, Search)
         return source
 
-    def similarities(self, sample: Sample, shards: Sequence[Hits]) -> BySource:
-        """Return each source's rows for the sample, given the hits of its consecutive shards."""
-        hits, rows = Hits(*map(np.concatenate, zip(*shards, strict=True))), sample.queries
+    def similarities(self, sample: Sample, hits: Hits) -> BySource:
+        """Return each source's rows for the sample, given the hits of its search."""
+        rows = sample.queries
         by_source = {SEARCH: self.search.similarities(self.search.reference.take(rows), hits)}
         return by_source | {
             name: replace(
@@ -44,8 +42,8 @@ class TrainingData:
             for name, whole in self.reference_features.items()
         }
 
-    def fit(self, sample: Sample, shards: Sequence[Hits]) -> AllTerms:
-        similarities = self.similarities(sample, shards)
+    def fit(self, sample: Sample, hits: Hits) -> AllTerms:
+        similarities = self.similarities(sample, hits)
         return fit_all_terms(
             self.labels, self.sources, self.reference_features, sample, similarities
         )

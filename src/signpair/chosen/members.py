@@ -16,7 +16,7 @@ from signpair.methods import (
 )
 from signpair.methods.options import Options
 from signpair.registry import Property
-from signpair.sources import SOURCES
+from signpair.sources import SOURCES, MatrixSettings, SourceSettings
 
 _IN_WORDS: dict[Property, str] = {
     "non_negative": "scores of 0 or more",
@@ -72,6 +72,49 @@ def choose_evaluated(
     return keys
 
 
+def possible_members(
+    sources: Sequence[SourceSettings], features: Sequence[str] | None
+) -> list[MethodKey]:
+    """Return the members that the sources may get, before any of them has been opened."""
+    keys = choose_members(_best_capabilities(sources), features)
+    return keys if features else _with_identity(keys, sources)
+
+
+def possible_evaluated(
+    sources: Sequence[SourceSettings], features: Sequence[str] | None, methods: Sequence[str] | None
+) -> list[MethodKey]:
+    """Return the methods that may be evaluated, before any source has been opened."""
+    keys = choose_evaluated(_best_capabilities(sources), features, methods)
+    return keys if features else _with_identity(keys, sources)
+
+
+def suited_sources(
+    key: MethodKey, sources: Sequence[Capabilities], features: Sequence[str] | None
+) -> list[str]:
+    """Return the sources that a fit reads. There are none if it was only a possible fit."""
+    return [
+        source.name
+        for source in sources
+        if source.meets(METHODS[key.method].needs)
+        and key.features in (NO_FEATURES, *_usable_maps(source, features))
+    ]
+
+
+def _best_capabilities(sources: Sequence[SourceSettings]) -> list[Capabilities]:
+    return [Capabilities(s.name, s.kind, list(SOURCES[s.kind].properties)) for s in sources]
+
+
+def _with_identity(keys: list[MethodKey], sources: Sequence[SourceSettings]) -> list[MethodKey]:
+    """A ready matrix that turns out to have negative scores gets `identity` in place of `log`."""
+    matrices = {source.name for source in sources if isinstance(source, MatrixSettings)}
+    widened = []
+    for key in keys:
+        widened.append(key)
+        if key.source in matrices and key.features == "log":
+            widened.append(key._replace(features="identity"))
+    return widened
+
+
 def family_source(sources: Sequence[Capabilities]) -> str:
     """The source that defines homology: the first with E-values, or else with self-scores."""
     able = [o for o in sources if o.meets("self_scores") and SOURCES[o.kind].homology]
@@ -114,12 +157,20 @@ def _require_a_source(
             )
 
 
-def _maps(source: Capabilities, features: Sequence[str] | None) -> list[str]:
+def _usual_maps(source: Capabilities) -> Sequence[str]:
     general = ["log", "cosine"] if source.meets("non_negative") else ["identity"]
-    usual = SOURCES[source.kind].features or general
-    if maps := [name for name in features or usual if source.meets(FEATURE_MAPS[name])]:
+    return SOURCES[source.kind].features or general
+
+
+def _usable_maps(source: Capabilities, features: Sequence[str] | None) -> list[str]:
+    return [name for name in features or _usual_maps(source) if source.meets(FEATURE_MAPS[name])]
+
+
+def _maps(source: Capabilities, features: Sequence[str] | None) -> list[str]:
+    if maps := _usable_maps(source, features):
         return maps
-    raise InputError(f"Config, features: none suits source {source.name!r}. Add `{usual[0]}`.")
+    remedy = f"Add `{_usual_maps(source)[0]}`."
+    raise InputError(f"Config, features: none suits source {source.name!r}. {remedy}")
 
 
 def _keys(

@@ -1,115 +1,185 @@
-"""The steps from a dataset to a model. The workflow makes a job of each; `train` runs them all."""
+"""The steps of a dataset with chosen categories, in order.
+
+Each rule of workflow/rules/chosen.smk calls one of them. `train`, at the end, calls those that
+lead to a model. The steps that write tables are in evaluate/.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
-from signpair.all_terms.steps import train_all_terms
-from signpair.arrays import Bools
+import numpy as np
+
+from signpair.arrays import Bools, Ints
 from signpair.chosen.ensemble import fit_ensembles
-from signpair.chosen.fit import Fit, fit_method
-from signpair.chosen.members import Capabilities, choose_members, options_for
+from signpair.chosen.evaluate.protocol import TestedSplit, evaluate_ensemble, evaluate_method
+from signpair.chosen.fit import Fit, fit_method, side_by_side
+from signpair.chosen.members import Capabilities, choose_members, family_source, options_for
 from signpair.chosen.network_status import of_networks
 from signpair.chosen.per_term import Member, PerTerm
 from signpair.chosen.splits import Splits, draw_splits
 from signpair.config import Config
 from signpair.data.similarities import Similarities
+from signpair.data.taxonomy import Taxonomy
+from signpair.evaluation.families import find_families, log_families
 from signpair.evaluation.split import Split
 from signpair.inputs.downloads.locator import Locator
 from signpair.inputs.log import InputLog
-from signpair.methods import MethodKey
+from signpair.methods import ENSEMBLE, MethodKey
 from signpair.methods.options import Options
-from signpair.model.compare import compare
 from signpair.model.model import Model
 from signpair.progress import progress, say
-from signpair.reference.read import read_reference, summary_of
-from signpair.settings import (
-    PredictionSettings,
-    SolverSettings,
-    SplitSettings,
-)
-from signpair.sources.source import Context, Source, source_class
+from signpair.reference.data import Reference
+from signpair.reference.species import species_of
+from signpair.reference.steps import compare, open_source
+from signpair.settings import PredictionSettings, SolverSettings, SplitSettings
+from signpair.sources.source import Source
 from signpair.threads import map_in_order
 
-Trained = tuple[Member, list[Fit]]  # with a fit for each group of terms
+
+class FittedMember(NamedTuple):
+    """A member of the saved model, and how its fit went for each group of terms."""
+
+    member: Member
+    fits: list[Fit]
 
 
-def train(config: Config, locate: Locator, threads: int, scratch: Path) -> Model:
-    """The model of the config's one dataset, whose sources are computed here, not imported."""
-    (dataset,), log = config.datasets, InputLog()
-    given = dataset, dataset.matrices, config.evaluation.folds, config.limits
-    proteins, labels, taxonomy = read_reference(*given, locate, log)
-    splits = None if dataset.all_terms else draw_splits(labels, config.evaluation, log)
-    labels = splits.labels if splits else labels
-    say(summary_of(dataset.name, proteins, labels, log))
-    # Only labelled proteins end up in the model, so only they are compared.
-    reference, labels = proteins.take(labels.labelled()), labels.without_unlabelled()
-    context = Context(reference, config.alignment, locate, log, scratch, config.search, not splits)
-    context = replace(context, everyone=proteins, id_map=dataset.id_map)
-    sources = {s.name: source_class(s.kind).open(s, context) for s in dataset.sources}
-    if not splits:
-        return train_all_terms(labels, taxonomy, sources, config, threads, scratch)
-    model = _train_chosen(splits.without_unlabelled(), sources, config, threads, scratch)
-    return replace(model, taxonomy=taxonomy)
+def capabilities(sources: Mapping[str, Source]) -> list[Capabilities]:
+    return [Capabilities(name, source.kind, source.properties) for name, source in sources.items()]
 
 
-def _train_chosen(
-    splits: Splits, sources: Mapping[str, Source], config: Config, threads: int, scratch: Path
-) -> Model:
-    found = {name: compare(name, source, threads, scratch) for name, source in sources.items()}
-    capabilities = [
-        Capabilities(name, source.kind, source.properties) for name, source in sources.items()
-    ]
-    keys = choose_members(capabilities, config.features)
+def split(
+    reference: Reference,
+    sources: Mapping[str, Source],
+    similarities: Mapping[str, Similarities],
+    settings: SplitSettings,
+    log: InputLog,
+) -> Splits:
+    """Draw the training and test splits. Only a split by homology reads the sources."""
 
-    def fit(key: MethodKey) -> Trained:
-        return train_member(key, options_for(key, config), found[key.source], splits)
+    def by_homology(proteins: Ints) -> Ints:
+        name = family_source(capabilities(sources))
+        families = find_families(similarities[name], proteins, settings.homology_threshold)
+        log_families(families, name, log)
+        return families
 
-    say(f"Fitting {len(keys)} members")
-    members = list(progress(map_in_order(fit, keys, threads), "Fitting", "members", len(keys)))
-    sections = config.prediction, config.solver, config.evaluation
-    return assemble(splits, sources, found, members, *sections)
+    def by_species(proteins: Ints) -> Ints:
+        return species_of(reference.proteins, reference.taxonomy)[proteins]
+
+    families = {"homology": by_homology, "species": by_species}.get(settings.split, np.asarray)
+    return draw_splits(reference.labels, settings, log, families)
 
 
-def train_member(
+def fit_and_test(
+    key: MethodKey,
+    options: Options,
+    similarities: Sequence[Similarities],
+    splits: Splits,
+    repeat: int,
+) -> TestedSplit:
+    """Fit one method on the training side of a split, and score the test side."""
+    against = side_by_side(similarities)
+    by_group = {
+        group: evaluate_method(options, against, split, labels)
+        for group, split, labels in splits.in_repeat(repeat)
+    }
+    return TestedSplit(key, repeat, by_group)
+
+
+def combine(
+    members: Sequence[TestedSplit], splits: Splits, share: bool, solver: SolverSettings
+) -> TestedSplit:
+    """Fit the ensemble of a split on its members' out-of-fold scores, and score the test side."""
+    networks, repeat = of_networks([member.key for member in members]), members[0].repeat
+    by_group = {}
+    for group, _, labels in splits.in_repeat(repeat):
+        tested = [member.by_group[group] for member in members]
+        ensembles = fit_ensembles([t.fit for t in tested], networks, labels, share, solver)
+        by_group[group] = evaluate_ensemble(ensembles, tested, networks)
+    return TestedSplit(ENSEMBLE, repeat, by_group)
+
+
+def fit_member(
     key: MethodKey, options: Options, similarities: Similarities, splits: Splits
-) -> Trained:
+) -> FittedMember:
+    """Fit one method on all the labelled proteins, for the saved model."""
     predictors, fits = [], []
     for split, labels in _final(splits):
         predictor, fit = fit_method(options, similarities.against, split, labels)
         predictors.append(predictor.select(fit.outputs))
         fits.append(fit)
-    return Member(key, predictors), fits
+    return FittedMember(Member(key, predictors), fits)
 
 
 def assemble(
+    fitted: Sequence[FittedMember],
     splits: Splits,
     sources: Mapping[str, Source],
-    found: Mapping[str, Similarities],
-    trained: Sequence[Trained],
-    prediction: PredictionSettings,
+    similarities: Mapping[str, Similarities],
+    taxonomy: Taxonomy | None,
+    share: bool,
     solver: SolverSettings,
     evaluation: SplitSettings,
 ) -> Model:
-    """Fit the ensembles, and keep of the dataset only its labelled proteins."""
-    members, fits = zip(*trained, strict=True)
+    """Fit the ensembles, and keep only the labelled proteins. The precision is the default."""
+    members = [member for member, _ in fitted]
     networks = of_networks([member.key for member in members])
-    ensembles = [
-        fit_ensembles(own, networks, labels, prediction.share, solver)
-        for (_, labels), *own in zip(_final(splits), *fits, strict=True)
+    by_group = [
+        fit_ensembles([fits[group] for _, fits in fitted], networks, labels, share, solver)
+        for group, (_, labels) in enumerate(_final(splits))
     ]
-    kept = splits.labels.labelled()
-    narrowed = {name: source.for_model(kept, found[name]) for name, source in sources.items()}
-    reference = next(iter(narrowed.values())).reference
-    sections = {"solver": solver, "evaluation": evaluation, "prediction": prediction}
-    settings = {name: section.model_dump() for name, section in sections.items()}
-    labels = splits.labels.without_unlabelled()
     classifier = PerTerm(
-        [*members], [each[0] for each in ensembles], [each[1:] for each in ensembles]
+        members,
+        ensembles=[by_status[0] for by_status in by_group],
+        network_ensembles=[by_status[1:] for by_status in by_group],
     )
-    return Model(reference, labels, narrowed, classifier, prediction.precision, settings)
+    kept = splits.labels.labelled()
+    narrowed = {name: s.for_model(kept, similarities[name]) for name, s in sources.items()}
+    prediction = PredictionSettings(share=share)
+    sections = {"solver": solver, "evaluation": evaluation, "prediction": prediction}
+    return Model(
+        reference=next(iter(narrowed.values())).reference,
+        labels=splits.labels.without_unlabelled(),
+        sources=narrowed,
+        classifier=classifier,
+        precision=prediction.precision,
+        settings={name: section.model_dump() for name, section in sections.items()},
+        taxonomy=taxonomy,
+    )
+
+
+def train(
+    reference: Reference,
+    config: Config,
+    locate: Locator,
+    log: InputLog,
+    threads: int,
+    scratch: Path,
+) -> Model:
+    """Take the steps to a model in one process. Only the labelled proteins are compared."""
+    (dataset,) = config.datasets
+    splits = split(reference, {}, {}, config.evaluation, log)
+    reference, splits = reference._replace(labels=splits.labels), splits.without_unlabelled()
+    say(reference.summary(dataset.name, log))
+    sources = {
+        s.name: open_source(s, reference, config, locate, log, labelled_only=True)
+        for s in dataset.sources
+    }
+    similarities = compare(sources, threads, scratch)
+    keys = choose_members(capabilities(sources), config.features)
+
+    def fit(key: MethodKey) -> FittedMember:
+        return fit_member(key, options_for(key, config), similarities[key.source], splits)
+
+    say(f"Fitting {len(keys)} members")
+    fitted = list(progress(map_in_order(fit, keys, threads), "Fitting", "members", len(keys)))
+    share, solver, evaluation = config.prediction.share, config.solver, config.evaluation
+    return assemble(
+        fitted, splits, sources, similarities, reference.taxonomy, share, solver, evaluation
+    )
 
 
 def _final(splits: Splits) -> Iterator[tuple[Split, Bools]]:
+    """Yield the saved model's split and training labels for each group of terms."""
     for group, split in zip(splits.labels.groups, splits.final, strict=True):
         yield split, splits.labels.dense(group, split.train)

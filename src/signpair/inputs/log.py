@@ -4,9 +4,9 @@ import json
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Literal, Self
+from typing import Literal
 
-from signpair.files import write_text
+from signpair.files import StrPath, write_text
 
 Action = Literal["read", "changed", "skipped", "warning"]
 
@@ -109,11 +109,11 @@ class InputLog:
                 messages.append(f"Warning, {entry}")
         return messages
 
-    def save(self, path: Path) -> None:
+    def save(self, path: StrPath) -> None:
         """Write the entries as JSON."""
         write_text(path, json.dumps([asdict(entry) for entry in self.entries]))
 
-    @classmethod
-    def load(cls, path: Path) -> Self:
-        """Read a log that `save` wrote."""
-        return cls(LogEntry(**fields) for fields in json.loads(path.read_bytes()))
+
+def load_entries(paths: Iterable[StrPath]) -> list[LogEntry]:
+    """Read the entries of several saved logs, in order."""
+    return [LogEntry(**fields) for path in paths for fields in json.loads(Path(path).read_bytes())]

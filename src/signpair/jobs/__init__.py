@@ -1,5 +1,5 @@
-"""The workflow's jobs: a class for each rule, with its typed settings, resources and work.
+"""What the workflow needs and Snakemake lacks: digests, the plan, resources and publishing.
 
-Snakemake imports this package each time it parses the workflow, on every node. So a job imports
-the library only once it runs.
+Snakemake imports `paths`, `resources` and `publishing` each time it reads the workflow, on every
+node. So those modules, and all that they import, must load without NumPy.
 """

@@ -1,46 +1,149 @@
-"""Keeping a dataset's folder in step with the work files that its outputs are copies of."""
+"""Keeps each output in results/DATASET/ in step with the work file that it is a copy of.
 
-import filecmp
+An output has a fixed name, so Snakemake cannot tell from the name that it is out of date. Each
+output therefore has a small stamp as an input. The stamp is rewritten when the output differs from
+its work file, and is then newer than the output under any `--rerun-triggers`.
+"""
+
 import glob
+import os
 import shutil
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
-from signpair.jobs.folders import RESULTS, scratch_folder
-from signpair.jobs.graph import Graph
+from signpair.files import scratch_path, write_text
+from signpair.jobs.checksums import checksum
+from signpair.jobs.folders import RESULTS, WORK
+from signpair.jobs.paths import DatasetPaths
+from signpair.methods import ENSEMBLE
 
-KEY = "[0-9a-f]" * 16
-
-
-def is_copy(output: Path, origin: Path) -> bool:
-    """By content. A hard link, as of a large matrix, is known without reading it."""
-    if output.is_dir() and origin.is_dir():
-        names = {path.name for path in (*output.glob("[!.]*"), *origin.glob("[!.]*"))}
-        return all(is_copy(output / name, origin / name) for name in names)
-    if not (output.is_file() and origin.is_file()):
-        return False
-    return output.samefile(origin) or filecmp.cmp(output, origin, shallow=False)
+ANY_DIGEST = "[0-9a-f]" * 16
 
 
-def remove_superseded(graph: Graph) -> None:
+@dataclass(frozen=True)
+class Output:
+    """A file or folder that users get."""
+
+    dataset: str
+    name: str  # its path in the dataset's folder
+    job_output: Path  # the file or folder that a rule makes
+    member: str = ""  # the name of the work file in that folder
+
+    @property
+    def work_file(self) -> Path:
+        return self.job_output / self.member
+
+    @property
+    def path(self) -> Path:
+        return RESULTS / self.dataset / self.name
+
+    @property
+    def stamp(self) -> Path:
+        return WORK / self.dataset / "stamps" / self.name
+
+    @cached_property
+    def is_current(self) -> bool:
+        """Whether the output had the content of its work file when the run began."""
+        return _is_copy(self.path, self.work_file)
+
+    @property
+    def kept_its_date(self) -> bool:
+        """Whether the output is current, though it is older than its work file."""
+        return self.is_current and self.path.stat().st_mtime < self.job_output.stat().st_mtime
+
+    def update_stamp(self) -> None:
+        """The text follows from the state of the files, so only one process of a run writes it."""
+        text = ""
+        if not self.is_current and self.path.exists():
+            changed = max(path.stat().st_ctime_ns for path in [self.path, *self.path.glob("*")])
+            text = f"{self.work_file} {changed}\n"
+        if not self.stamp.exists() or (text and text != self.stamp.read_text()):
+            write_text(self.stamp, text)
+
+
+def outputs_of(paths: DatasetPaths) -> dict[str, Output]:
+    """Return all of a dataset's outputs by name. This names every work folder on the way."""
+    origins = {
+        "report.html": (paths.report / "page", "report.html"),
+        "figures": (paths.report / "page", "figures"),
+        "predictions.tsv": (paths.gathering / "predictions.tsv", ""),
+        "model.signpair": (paths.saved_model / "model.signpair", ""),
+    }
+    origins |= {f"tables/{name}.tsv": (file, "") for name, file in paths.tables.items()}
+    if not paths.dataset.all_terms:
+        origins["similarity/ids.txt"] = paths.reading / "ids.txt", ""
+        for name, source in paths.sources.items():
+            if source not in paths.dataset.networks:
+                origins[f"similarity/{name}.npy"] = paths.scores(name), "scores.npy"
+    return {name: Output(paths.name, name, *origin) for name, origin in origins.items()}
+
+
+def evaluation_outputs(paths: DatasetPaths) -> list[Path]:
+    """Return the outputs of the target `tables`, which need no final model."""
+    left_out = {"tables/model.tsv"}
+    if not paths.dataset.all_terms and ENSEMBLE not in paths.evaluated:
+        left_out.add("tables/held_out.tsv")
+    outputs = outputs_of(paths)
+    return [output.path for name, output in outputs.items() if "/" in name and name not in left_out]
+
+
+class Dates:
+    """Gives an output its old date back, if a job has written the same content again."""
+
+    def __init__(self, outputs: Iterable[Output]) -> None:
+        self._outputs = list(outputs)
+        self._before: dict[Path, tuple[str | None, os.stat_result]] = {}
+
+    def record(self) -> None:
+        self._before = {path: (checksum(path), path.stat()) for path in self._files()}
+
+    def restore(self) -> None:
+        for path, (sha256, status) in self._before.items():
+            if checksum(path) == sha256 and path.stat().st_mtime_ns != status.st_mtime_ns:
+                os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
+
+    def _files(self) -> Iterator[Path]:
+        """A matrix is too large to read, and is written again only for new sequences or scores."""
+        for output in self._outputs:
+            for path in [output.path, *output.path.glob("[!.]*")]:
+                if path.is_file() and path.suffix != ".npy":
+                    yield path
+
+
+def remove_superseded(paths: DatasetPaths) -> None:
     """Delete the work and logs of each job's earlier settings, and the scrap of killed jobs.
 
-    The parts of the sources stay, since they are costly and other datasets may share them.
+    The caches of the sources stay, since they are costly and other datasets may share them.
     """
-    if not graph.is_planned():
-        return
-    for path, job in reversed(graph.jobs.items()):  # an old plan goes before the files it names
-        name, logs = glob.escape(job.name), RESULTS / graph.folder / "logs" / job.rule
-        for old in path.parent.glob(f"{name}.{KEY}"):
-            if old not in graph.jobs:
-                _remove(old, job.name)
+    for folder in paths.in_use.values():
+        logs = RESULTS / paths.name / "logs" / folder.parent.name
+        for old in list(folder.parent.glob(f"{glob.escape(folder.stem)}.{ANY_DIGEST}")):
+            if old != folder:
+                _remove(old)
                 for log in logs.glob(f"{glob.escape(old.name)}.*"):
                     log.unlink()
-        for scrap in list(path.parent.glob(f".{name}.*.partial")):
-            _remove(scrap, job.name)
+        half_removed = folder.parent.glob(f".{glob.escape(folder.stem)}.*.partial")
+        for scrap in [*half_removed, *folder.glob(".*.partial")]:
+            _remove(scrap)
 
 
-def _remove(folder: Path, name: str) -> None:
-    """Renamed first, so that neither a kill nor a job that still runs finds half a folder."""
+def _is_copy(output: Path, work_file: Path) -> bool:
+    """Compare by content. A hard link, as of a large matrix, is known without reading it."""
+    if output.is_dir() and work_file.is_dir():
+        names = {path.name for path in (*output.glob("[!.]*"), *work_file.glob("[!.]*"))}
+        return all(_is_copy(output / name, work_file / name) for name in names)
+    if not (output.is_file() and work_file.is_file()):
+        return False
+    return output.samefile(work_file) or checksum(output) == checksum(work_file)
+
+
+def _remove(path: Path) -> None:
+    """A folder is renamed first, so that neither a kill nor a running job finds half of it."""
     with suppress(OSError):
-        shutil.rmtree(folder.rename(scratch_folder(folder.parent, name)))
+        if path.is_dir():
+            shutil.rmtree(path.rename(scratch_path(path)))
+        else:
+            path.unlink()

@@ -1,59 +1,214 @@
-"""The memory and time to ask a cluster for. Each job works out its own from the dataset's size."""
+"""Estimates the memory and time that a job asks a cluster for, from the size of its dataset.
 
-from dataclasses import dataclass
-from typing import NamedTuple
+Snakemake asks just before a job starts, when the files with those sizes have been written.
+"""
 
-BASE_MB = 500  # Python and its libraries
+import json
+from collections.abc import Callable, Iterable
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any, Self
+
+from signpair.chosen.members import options_for
+from signpair.files import StrPath, write_text
+from signpair.jobs import shards
+from signpair.jobs.paths import DatasetPaths
+from signpair.methods import METHODS
+from signpair.reference.limits import DECOMPOSITION_FLOPS, FLOPS
+from signpair.sources import SEARCH, SOURCES
+
+BASE_MB = 500  # for Python and its libraries
 BASE_MINUTES = 10
-
-
-class Needs(NamedTuple):
-    extra_bytes: float = 0
-    seconds: float = 0
-
-    def mem_mb(self, attempt: int) -> int:
-        """Like the runtime, it doubles on each retry."""
-        return (BASE_MB + int(self.extra_bytes / 1e6)) << (attempt - 1)
-
-    def runtime(self, attempt: int) -> int:
-        """In minutes."""
-        return (BASE_MINUTES + int(self.seconds / 60)) << (attempt - 1)
-
-    def plus(self, other: "Needs") -> "Needs":
-        return Needs(self.extra_bytes + other.extra_bytes, self.seconds + other.seconds)
+DOWNLOAD_BYTES = 10**8  # about those of STRING's links for human, packed
+PASSES_PER_FIT = 2000  # over the training matrix: a cautious figure for one category's whole search
+CELLS_READ_PER_SECOND = 2e9
+SAMPLE_RESIDUES = 3e6  # 1,500 long proteins for each of three aspects
 
 
 @dataclass(frozen=True)
-class Size:
-    """What decides the cost of a dataset."""
+class Resources:
+    """What a job needs beyond the base."""
+
+    extra_bytes: float = 0
+    seconds: float = 0
+
+    def __add__(self, other: "Resources") -> "Resources":
+        return Resources(self.extra_bytes + other.extra_bytes, self.seconds + other.seconds)
+
+    def mem_mb(self, attempt: int) -> int:
+        """The memory doubles on each retry."""
+        return (BASE_MB + int(self.extra_bytes / 1e6)) << (attempt - 1)
+
+    def runtime(self, attempt: int) -> int:
+        """The time is in minutes, and doubles on each retry."""
+        return (BASE_MINUTES + int(self.seconds / 60)) << (attempt - 1)
+
+
+@dataclass(frozen=True)
+class _Figures:
+    """A few numbers that one job writes as JSON, for the estimates of later jobs."""
+
+    def save(self, path: StrPath) -> None:
+        write_text(path, json.dumps(asdict(self)))
+
+    @classmethod
+    def load(cls, path: StrPath) -> Self:
+        return cls(**json.loads(Path(path).read_bytes()))
+
+
+@dataclass(frozen=True)
+class Size(_Figures):
+    """The size of a dataset."""
 
     proteins: int
     residues: int
-    labelled: int
-    training: int  # of a split; the saved model trains on all the labelled proteins
     categories: int
     labels: int  # pairs of a protein and a category that it has
+    labelled: int  # in the largest group of terms; the saved model trains on them all
+    to_split: int  # the same, among the groups that the user has not split
+    own_training: int  # on the training side of the user's own split
 
-    def pass_over_matrix(self) -> Needs:
-        return Needs(4 * self.residues, self.proteins**2 / 2e6)
-
-    def holding_reference(self) -> Needs:
-        return Needs(3e8 + 3 * self.residues + 1500 * self.proteins + 20 * self.labels, 600)
-
-    def holding_model(self, all_terms: bool) -> Needs:
-        return self.holding_reference() if all_terms else self.pass_over_predictions()
-
-    def fitting_all_terms(self) -> Needs:
-        heads = 1e5 * min(self.categories, self.labels / 25)  # the sums of five folds
-        return self.holding_reference().plus(
-            Needs(1.5e9 + heads + 20 * self.labels, self.labels / 2e4)
-        )
-
-    def pass_over_predictions(self) -> Needs:
-        rows = self.categories * self.proteins
-        return Needs(600 * rows + 3e8, self.categories * 10 + rows * self.labelled / 2e7)
+    def training(self, test_fraction: float) -> int:
+        """Return the most proteins that a split trains on."""
+        return max(round(self.to_split * (1 - test_fraction)), self.own_training)
 
 
-def reading(file_bytes: int) -> Needs:
-    """Files are streamed, and often packed: what is kept of them is seldom larger."""
-    return Needs(3e8 + min(20 * file_bytes, 2e9), file_bytes / 1e5)
+@dataclass(frozen=True)
+class SourceCost(_Figures):
+    """What a search of one source costs."""
+
+    proteins: int
+    residues: int
+    seconds_per_residue: float  # of the queries
+    extra_bytes: float
+    largest_part: int  # in proteins
+
+    def search(self, query_residues: float) -> Resources:
+        return Resources(self.extra_bytes, self.seconds_per_residue * query_residues)
+
+
+# An estimate takes the paths of a job's dataset, and the job's wildcards.
+Estimate = Callable[[DatasetPaths, Any], Resources]
+
+
+def estimated(estimate: Estimate, paths: DatasetPaths, wildcards: Any) -> Resources:
+    """A dry run has no sizes yet, and shows the base."""
+    try:
+        return estimate(paths, wildcards)
+    except FileNotFoundError:
+        return Resources()
+
+
+def light(paths: DatasetPaths, wildcards: Any) -> Resources:
+    return Resources()
+
+
+def reading(paths: DatasetPaths, wildcards: Any) -> Resources:
+    return _reading(_bytes(paths.reading_checksums))
+
+
+def reading_queries(paths: DatasetPaths, wildcards: Any) -> Resources:
+    return _reading(_bytes(paths.query_checksums(wildcards.queries)))
+
+
+def opening(paths: DatasetPaths, wildcards: Any) -> Resources:
+    """The size of a download is not known yet."""
+    source = wildcards.source
+    size = _bytes(paths.source_checksums(source)) + DOWNLOAD_BYTES * len(paths.downloads(source))
+    return _reading(size) + holding_reference(paths, wildcards)
+
+
+def downloading(paths: DatasetPaths, wildcards: Any) -> Resources:
+    return opening(paths, wildcards) + Resources(seconds=3600)
+
+
+def comparing(paths: DatasetPaths, wildcards: Any) -> Resources:
+    source = paths.compared_source(wildcards.digest)
+    cost = SourceCost.load(paths.staged(source) / "cost.json")
+    aligns = SOURCES[paths.sources[source].kind].rule == "align"
+    block = 6 * cost.largest_part * cost.proteins if aligns else 0
+    held = Resources(block + 4 * cost.residues + 1500 * cost.proteins)
+    return held + cost.search(cost.residues / int(wildcards.shards))
+
+
+def merging(paths: DatasetPaths, wildcards: Any) -> Resources:
+    cost = SourceCost.load(paths.staged(wildcards.source) / "cost.json")
+    return Resources(4 * cost.residues, cost.proteins**2 / 2e6)
+
+
+def splitting(paths: DatasetPaths, wildcards: Any) -> Resources:
+    size = _size(paths)
+    seconds = size.proteins**2 / 2e6 if paths.homology_sources else 0
+    return holding_reference(paths, wildcards) + Resources(seconds=seconds)
+
+
+def fitting(paths: DatasetPaths, wildcards: Any) -> Resources:
+    size, method, evaluation = _size(paths), METHODS[wildcards.method], paths.config.evaluation
+    is_final = wildcards.repeat == "model"
+    training = size.labelled if is_final else size.training(evaluation.test_fraction)
+    cells, sources = training**2, len(paths.fit_sources(wildcards.source))
+    seconds = size.categories * PASSES_PER_FIT * cells / CELLS_READ_PER_SECOND
+    if not method.matrices:
+        return Resources(4.4 * cells + 400 * size.categories * size.labelled + 2e8, seconds)
+    decompositions = (evaluation.folds + 1) * sources
+    if method.learns_kernel:
+        options = options_for(paths.method_key(wildcards), paths.config)
+        decompositions *= size.categories * len(options.grid) * options.kernel_learning.steps
+    seconds += decompositions * DECOMPOSITION_FLOPS * training**3 / FLOPS
+    return Resources(8 * method.matrices * sources * cells + 1e9, seconds)
+
+
+def holding_reference(paths: DatasetPaths, wildcards: Any) -> Resources:
+    size = _size(paths)
+    return Resources(3e8 + 3 * size.residues + 1500 * size.proteins + 20 * size.labels, 600)
+
+
+def holding_predictions(paths: DatasetPaths, wildcards: Any) -> Resources:
+    """Such a job holds a score for each protein and chosen category."""
+    size = _size(paths)
+    rows = size.categories * size.proteins
+    return Resources(600 * rows + 3e8, size.categories * 10 + rows * size.labelled / 2e7)
+
+
+def holding_model(paths: DatasetPaths, wildcards: Any) -> Resources:
+    holding = holding_reference if paths.dataset.all_terms else holding_predictions
+    return holding(paths, wildcards)
+
+
+def searching_sample(paths: DatasetPaths, wildcards: Any) -> Resources:
+    cost = SourceCost.load(paths.staged(SEARCH) / "cost.json")
+    return holding_reference(paths, wildcards) + cost.search(min(SAMPLE_RESIDUES, cost.residues))
+
+
+def fitting_all_terms(paths: DatasetPaths, wildcards: Any) -> Resources:
+    size = _size(paths)
+    heads = 1e5 * min(size.categories, size.labels / 25)  # the sums of five folds
+    fit = Resources(1.5e9 + heads + 20 * size.labels, size.labels / 2e4)
+    return holding_reference(paths, wildcards) + fit
+
+
+def searching_queries(paths: DatasetPaths, wildcards: Any) -> Resources:
+    folder = paths.query_reading(wildcards.queries) / "batches"
+    batches = shards.batches_of_shard(
+        folder, int(wildcards.shard), paths.query_shards(wildcards.queries)
+    )
+    residues = len(batches) * shards.query_batch(paths.dataset)
+    costs = [SourceCost.load(paths.opening(source) / "cost.json") for source in paths.sources]
+    return sum((cost.search(residues) for cost in costs), holding_model(paths, wildcards))
+
+
+def gathering(paths: DatasetPaths, wildcards: Any) -> Resources:
+    return Resources(seconds=10 * len(paths.query_predictions))
+
+
+def _size(paths: DatasetPaths) -> Size:
+    return Size.load(paths.reading / "size.json")
+
+
+def _reading(file_bytes: int) -> Resources:
+    """Files are streamed, and often packed, so what is kept of them is seldom larger."""
+    return Resources(3e8 + min(20 * file_bytes, 2e9), file_bytes / 1e5)
+
+
+def _bytes(files: Iterable[StrPath]) -> int:
+    return sum(Path(file).stat().st_size for file in files)

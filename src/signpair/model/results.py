@@ -6,9 +6,13 @@ A proteome has millions of the small classes, so they are not frozen, which woul
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
+
+from pydantic import TypeAdapter
 
 from signpair.data.labels import Term
 from signpair.data.notes import Note, as_text
+from signpair.files import StrPath
 
 HIT_COLUMNS = ("best_hit", "best_hit_name", "identity", "coverage", "evalue")
 COLUMNS = (
@@ -136,3 +140,9 @@ def hit_cells(hit: Hit | None) -> tuple[object, ...]:
         return "", "", None, None, None
     shares = round(hit.identity, 3), round(hit.coverage, 3)
     return hit.id, hit.name, *shares, float(f"{hit.evalue:.2g}")
+
+
+def read_results(path: StrPath) -> Iterator[Result]:
+    """Read a file with a result on each line, as JSON. A long file never sits in memory."""
+    with Path(path).open("rb") as lines:
+        yield from map(TypeAdapter(Result).validate_json, lines)

@@ -1,8 +1,8 @@
 """The parts of a trained model: all that it takes to annotate a protein."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -32,6 +32,13 @@ class TrainedModel:
     def __repr__(self) -> str:
         sizes = f"{len(self.labels.terms):,} categories, {len(self.reference):,} proteins"
         return f"<signpair model of {sizes}>"
+
+    def with_precision(self, precision: float) -> Self:
+        """Return the same model with another threshold for its calls."""
+        prediction = self.settings["prediction"] | {"precision": precision}
+        return replace(
+            self, precision=precision, settings=self.settings | {"prediction": prediction}
+        )
 
     def absent_terms(self, taxon: int | None) -> Bools:
         """(n_terms,) those that the taxon's clade does not have."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from signpair.errors import InputError
 from signpair.methods import METHODS, MethodKey
 from signpair.settings import Limits
 
@@ -67,15 +68,17 @@ def _refusal(fault: str, key: str, value: int, limits: Limits) -> str:
     )
 
 
-def excess_for_learning(training: int, keys: Sequence[MethodKey], limits: Limits) -> str | None:
-    """Why ESKL or EMKL is refused, if it is."""
+def require_affordable(
+    dataset: str, training: int, keys: Sequence[MethodKey], limits: Limits
+) -> None:
+    """Refuse ESKL and EMKL on more training proteins than the limit."""
     slow = [k.method for k in keys if k.method in METHODS and METHODS[k.method].slow_steps]
     if not slow or training <= limits.kernel_learning:
-        return None
+        return
     seconds = DECOMPOSITION_FLOPS * training**3 / FLOPS
-    return (
-        f"trains on {training:,} proteins; the limit for {' and '.join(slow)} is "
-        f"{limits.kernel_learning:,}. A step would take up to {seconds:,.2g} s, and each "
+    raise InputError(
+        f"Dataset {dataset!r} trains on {training:,} proteins; the limit for {' and '.join(slow)} "
+        f"is {limits.kernel_learning:,}. A step would take up to {seconds:,.2g} s, and each "
         "category and split needs hundreds. Use rekl, or to go ahead, set "
         f"`limits: {{kernel_learning: {training}}}` in the config."
     )

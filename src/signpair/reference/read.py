@@ -1,26 +1,18 @@
 """Reading a dataset for training: within the limits, and with enough examples of each term."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from signpair.data.labels import Labels
-from signpair.data.proteins import Proteins
-from signpair.data.taxonomy import Taxonomy
 from signpair.errors import InputError
 from signpair.inputs.dataset import DatasetReader
 from signpair.inputs.downloads.locator import Locator
 from signpair.inputs.log import InputLog
 from signpair.inputs.matrices.formats import open_matrix
+from signpair.reference.data import Reference
 from signpair.reference.examples import large_enough, least_of_each_class
 from signpair.reference.limits import excess, excess_for_all_terms, excess_of_terms
 from signpair.settings import Limits, ReferenceSettings
 from signpair.sources import MatrixSettings
-
-
-class Reference(NamedTuple):
-    proteins: Proteins
-    labels: Labels
-    taxonomy: Taxonomy | None
 
 
 def read_reference(
@@ -60,8 +52,3 @@ def _nothing_to_learn(labels: Labels) -> str | None:
         f"gives every labelled protein the same labels ({some}), so any query would get them too. "
         "Add proteins with other labels to its `annotations`, or with a 0 in a yes/no table."
     )
-
-
-def summary_of(name: str, proteins: Proteins, labels: Labels, log: InputLog) -> str:
-    sizes = f"{name}: {len(proteins):,} proteins, {len(labels.terms):,} categories"
-    return "\n  ".join([sizes, *log.concerns()])

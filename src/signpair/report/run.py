@@ -7,14 +7,12 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from pydantic import TypeAdapter
 
 from signpair.config import Config, Dataset
 from signpair.data.labels import Labels
 from signpair.data.proteins import Proteins
 from signpair.inputs.log import LogEntry
 from signpair.methods import MethodKey
-from signpair.model.results import Result
 from signpair.tsv import unguarded
 
 Row = dict[Any, Any]
@@ -58,12 +56,6 @@ class Run:
         with pd.read_csv(path, sep="\t", dtype=str, na_filter=False, chunksize=CHUNK_ROWS) as read:
             for chunk in read:
                 yield pd.DataFrame({column: _typed(chunk[column]) for column in chunk.columns})
-
-
-def read_results(path: Path) -> Iterator[Result]:
-    """Read one protein at a time, so that a long file never sits in memory."""
-    with path.open("rb") as lines:
-        yield from map(TypeAdapter(Result).validate_json, lines)
 
 
 def count_results(path: Path) -> int:

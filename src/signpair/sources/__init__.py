@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from signpair.errors import suggest
+from signpair.registry import Property
 from signpair.settings import (
     DISTINCT,
     FILLED,
@@ -79,6 +80,9 @@ class SourceKind:
     title: str = ""  # for the report; one with keys goes by the name that its user gives it
     settings: type[SourceSettings] = SourceSettings
     rule: Literal["align", "embed", "search"] = "search"  # whose jobs compute its parts
+    job_residues: float = 2e5  # how many are worth a job, unless the rule is "align"
+    # The most that its scores can offer. An open source's own `properties` may be fewer.
+    properties: tuple[Property, ...] = ("non_negative", "self_scores")
     imported: bool = False  # read whole from a file, and so unknown for any new protein
     optional: bool = False  # whether the model does without it for a protein that it does not know
     homology: bool = True  # whether its scores may define the families of a homology split
@@ -88,22 +92,39 @@ class SourceKind:
     all_terms: bool = False  # whether it serves `categories: all`, by hits, vectors or partners
 
 
+_WITH_EVALUES: tuple[Property, ...] = ("non_negative", "self_scores", "evalues")
+
 SOURCES = {
-    "smith_waterman": SourceKind("alignment:Alignment", "Smith-Waterman", rule="align"),
-    "needleman_wunsch": SourceKind(
-        "alignment:Alignment", "Needleman-Wunsch", rule="align", features=("cosine",)
+    "smith_waterman": SourceKind(
+        "alignment:Alignment", "Smith-Waterman", rule="align", properties=_WITH_EVALUES
     ),
-    SEARCH: SourceKind("search:Search", "the search's best hits", all_terms=True),
+    "needleman_wunsch": SourceKind(
+        "alignment:Alignment",
+        "Needleman-Wunsch",
+        rule="align",
+        properties=("self_scores",),
+        features=("cosine",),
+    ),
+    SEARCH: SourceKind(
+        "search:Search",
+        "the search's best hits",
+        job_residues=3e6,
+        properties=_WITH_EVALUES,
+        all_terms=True,
+    ),
     COMPOSITION: SourceKind(
         "composition:Composition",
         "composition",
+        job_residues=1e9,
         homology=False,
         pairwise=False,
         members=("capped_logistic",),
         all_terms=True,
     ),
     "matrix": SourceKind("matrix:Matrix", settings=MatrixSettings, imported=True),
-    "hits": SourceKind("hits:ImportedHits", settings=HitsSettings, imported=True),
+    "hits": SourceKind(
+        "hits:ImportedHits", settings=HitsSettings, properties=_WITH_EVALUES, imported=True
+    ),
     "embeddings": SourceKind(
         "embeddings:Embeddings",
         settings=EmbeddingSettings,
@@ -116,6 +137,8 @@ SOURCES = {
     "network": SourceKind(
         "network:Network",
         settings=NetworkSettings,
+        job_residues=1e9,
+        properties=("partners",),
         imported=True,
         optional=True,
         homology=False,

@@ -43,9 +43,14 @@ class Alignment(Source):
         return cls(settings.kind, context.reference, scoring, karlin_altschul(scoring))
 
     def search(self, queries: Proteins) -> Similarities:
-        scores = score_pairs(queries, self.reference, self.scoring, fastest_engine(self.scoring))
+        return self.from_saved_search(queries, self.search_to_save(queries, threads=1))
+
+    def search_to_save(self, queries: Proteins, threads: int) -> Ints:
+        return score_pairs(queries, self.reference, self.scoring, fastest_engine(self.scoring))
+
+    def from_saved_search(self, queries: Proteins, saved: Ints | None) -> Similarities:
         own = self._self_scores(queries), self._reference_self_scores
-        return Similarities(scores, queries, self.reference, *own, self.statistics)
+        return Similarities(saved, queries, self.reference, *own, self.statistics)
 
     def check(self) -> None:
         require(len(self.reference.residues), "an alignment has no sequences")

@@ -62,10 +62,16 @@ class Embeddings(Source):
             raise InputError(f"The model's vectors do not fit {self.model}. Train it again.")
 
     def search(self, queries: Proteins) -> Similarities:
-        vectors = self.select(self._network(queries.sequences))
+        return self.from_saved_search(queries, self.search_to_save(queries, threads=1))
+
+    def search_to_save(self, queries: Proteins, threads: int) -> Floats:
+        return self.select(self._network(queries.sequences))
+
+    def from_saved_search(self, queries: Proteins, saved: Floats | None) -> Similarities:
+        assert saved is not None
         return Vectors.of(
             queries,
-            vectors,
+            saved,
             self.reference,
             lambda: np.asarray(self.vectors),
             sharpness=self.sharpness,
@@ -103,7 +109,7 @@ class Embeddings(Source):
         return _Cached(**fields_of(self), cache=folder)
 
     def key(self) -> str:
-        code = code_digest("sources/embeddings.py", "sources/esm")
+        code = code_digest("sources")
         recipe = self.sha256, self.layers, self.pooling, self.dtype
         return digest([recipe, code, self.reference.checksum()])
 

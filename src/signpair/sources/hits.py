@@ -20,6 +20,7 @@ class ImportedHits(Matrix):
         assert isinstance(settings, HitsSettings)
         ids, file = context.reference.ids, context.locate.logging_to(context.log)(settings.hits)
         rows = hit_rows(file, ids, settings.score_column, context.log)
+        assert context.matrix_path
         write_matrix(context.matrix_path, len(ids), rows)
         offers: list[Property] = ["non_negative", "self_scores", "evalues"]
         return cls(settings.kind, context.reference, settings.name, offers)

@@ -20,6 +20,7 @@ class Matrix(Source):
         from signpair.inputs.matrices.matrix import copy_matrix  # predicting needs no table reader
 
         assert isinstance(settings, MatrixSettings)
+        assert context.matrix_path
         ids, path = context.reference.ids, context.matrix_path
         offers = copy_matrix(settings.matrix, settings.ids, ids, path, context.locate, context.log)
         return cls(settings.kind, context.reference, settings.name, offers)

@@ -72,6 +72,14 @@ class Search(Source):
     ) -> Similarities:
         return self.similarities(queries, self.listed(queries, Allowed(), threads, report))
 
+    def search_to_save(self, queries: Proteins, threads: int) -> Ints:
+        """Return the columns, scores and priorities of the hits, as (n_queries, 3, depth)."""
+        return np.stack(self.listed(queries, Allowed(), threads), axis=1)
+
+    def from_saved_search(self, queries: Proteins, saved: Ints | None) -> Similarities:
+        assert saved is not None
+        return self.similarities(queries, Hits(*saved.swapaxes(0, 1)))
+
     def listed(
         self, queries: Proteins, allowed: Allowed, threads: int = 1, report: Report | None = None
     ) -> Hits:
@@ -122,7 +130,7 @@ class Search(Source):
         settings = asdict(self.scoring), self.engine, self.depth
         path = ENGINES[self.engine].program()
         program = file_sha256(path) if path else None
-        code = code_digest("align", "sources/search.py")
+        code = code_digest("align", "sources")
         return digest([settings, code, program, self.reference.checksum()])
 
     @property
@@ -130,11 +138,10 @@ class Search(Source):
         return self.batch
 
     def compute(self, part: Part, engine: str, cache: Path) -> Ints:
-        """(n_proteins, 3, depth): the columns, scores and priorities."""
-        return np.stack(self.listed(self.reference.take(range(*part)), Allowed()), axis=1)
+        return self.search_to_save(self.reference.take(range(*part)), threads=1)
 
     def recall(self, path: Path) -> Similarities:
-        return self.similarities(self.reference, Hits(*np.load(path, mmap_mode="r").swapaxes(0, 1)))
+        return self.from_saved_search(self.reference, np.load(path, mmap_mode="r"))
 
     @cached_property
     def _reference_self_scores(self) -> Floats:

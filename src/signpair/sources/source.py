@@ -37,7 +37,7 @@ class Context:
     alignment: AlignmentSettings
     locate: Locator
     log: InputLog
-    matrix_path: Path  # where an imported source writes its scores
+    matrix_path: Path | None  # where an imported source writes its scores
     search: SearchSettings = field(default_factory=SearchSettings)
     all_terms: bool = False  # whether the dataset has `categories: all`
     everyone: Proteins | None = None  # the whole dataset, if `reference` has only the labelled
@@ -84,6 +84,14 @@ class Source(ABC):
             if report:
                 report(len(searched) / len(parts))
         return stacked(searched, queries)
+
+    def search_to_save(self, queries: Proteins, threads: int) -> NDArray[Any] | None:
+        """Search, and return an array for `from_saved_search`. A quick source saves nothing."""
+        return None
+
+    def from_saved_search(self, queries: Proteins, saved: NDArray[Any] | None) -> Similarities:
+        """Return what `search` would, given what `search_to_save` returned."""
+        return self.search(queries)
 
     def prepare(self) -> None:  # noqa: B027 (most sources have nothing to load)
         """Load what `search` needs, or say at once why there can be no search."""

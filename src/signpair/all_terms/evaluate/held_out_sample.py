@@ -40,11 +40,11 @@ class Scored:
 
 
 def score_sample(
-    training_data: TrainingData, classifier: AllTerms, sample: Sample, shards: Sequence[Hits]
+    training_data: TrainingData, classifier: AllTerms, sample: Sample, hits: Hits
 ) -> Iterator[Scored]:
     """Only here are the sample's labels looked at, and only to be stored as the truth."""
     found, visible = (
-        training_data.similarities(sample, shards),
+        training_data.similarities(sample, hits),
         sample.visible(training_data.labels),
     )
     trial = _Trial(training_data, classifier, sample, found, visible)

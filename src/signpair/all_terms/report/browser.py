@@ -8,9 +8,9 @@ from scipy.sparse import csr_array
 from signpair.all_terms.aspect import Aspect
 from signpair.all_terms.report.coverage import specific_terms
 from signpair.data.labels import Labels
-from signpair.model.results import Result
+from signpair.model.results import Result, read_results
 from signpair.report.browser import Browser, BrowserTerm, Label
-from signpair.report.run import Run, read_results
+from signpair.report.run import Run
 
 # A reference with more proteins has many species, and a reader looks up none of its proteins.
 MOST_LABELLED = 30_000

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit
@@ -11,6 +12,7 @@ from signpair.chosen.ensemble import Ensemble, log_odds_by_status
 from signpair.chosen.fit import Against, Fit, fit_method, score_rows
 from signpair.chosen.network_status import status_of
 from signpair.evaluation.split import Split
+from signpair.methods import MethodKey
 from signpair.methods.options import Options
 from signpair.model.classifier import LINKED, NEW
 
@@ -30,6 +32,14 @@ class Tested:
     def chosen_scores(self) -> Floats:
         """(n_terms, n_test)"""
         return self.scores[np.arange(len(self.scores)), self.fit.chosen]
+
+
+class TestedSplit(NamedTuple):
+    """The results of one method on one split."""
+
+    key: MethodKey
+    repeat: int  # counted from 1
+    by_group: dict[int, Tested]  # A group with the user's own split has only the first repeat.
 
 
 def evaluate_method(options: Options, against: Against, split: Split, labels: Bools) -> Tested:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from signpair.align.complexity import no_call_reason
 from signpair.chosen.evaluate import records, tables
-from signpair.chosen.evaluate.protocol import Tested
+from signpair.chosen.evaluate.protocol import Tested, TestedSplit
 from signpair.chosen.evaluate.records import Record, Truth
 from signpair.chosen.splits import Splits
 from signpair.data.labels import Labels
@@ -17,8 +17,6 @@ from signpair.data.proteins import Proteins
 from signpair.data.similarities import Similarities
 from signpair.methods import MethodKey
 
-# A method, a repeat counted from 1, and the result of each group that has that repeat.
-Run = tuple[MethodKey, int, dict[int, Tested]]
 Measure = Callable[[Tested, Truth], Iterator[Record]]
 
 
@@ -43,7 +41,7 @@ class Evaluator:
 
 
 def evaluation_tables(
-    evaluator: Evaluator, runs: Iterable[Run], tol: float
+    evaluator: Evaluator, runs: Iterable[TestedSplit], tol: float
 ) -> dict[str, pd.DataFrame]:
     measures = records.at_chosen_lambda, records.at_each_lambda, records.overall
     chosen, path, across, calibration = _measure(evaluator, runs, [*measures, records.calibration])
@@ -61,7 +59,7 @@ def evaluation_tables(
 
 
 def _measure(
-    evaluator: Evaluator, runs: Iterable[Run], measures: Sequence[Measure]
+    evaluator: Evaluator, runs: Iterable[TestedSplit], measures: Sequence[Measure]
 ) -> list[pd.DataFrame]:
     """A frame of records for each measure. Only one run is in memory at a time."""
     labels, truth = evaluator.splits.labels, cache(evaluator.truth)

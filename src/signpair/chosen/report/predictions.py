@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
 from signpair.data.headers import readable_name
-from signpair.model.results import Result
+from signpair.model.results import Result, read_results
 from signpair.report.browser import Browser
-from signpair.report.run import Run, count_results, read_results
+from signpair.report.run import Run, count_results
 
 # The proteins share this many predictions that are not calls. It is four times what yeast needs.
 MOST_NON_CALLS = 60_000

@@ -1,38 +1,38 @@
-"""What surrounds every job's work: keep a log, and say plainly why it stopped."""
+"""A job writes to its log, and says plainly why it stopped."""
 
 import sys
 import traceback
-from contextlib import redirect_stderr, redirect_stdout, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from pathlib import Path
 
 from signpair.errors import InputError, explained
 from signpair.files import naming
 from signpair.garbage import collect_less_often
-from signpair.jobs.job import Job
 
 
-def run(job: Job, log_path: str, threads: int) -> None:
-    """Output goes to the log. A failure also reaches the terminal, where the user is looking."""
+@contextmanager
+def logging_to(path: str) -> Iterator[None]:
+    """Send a job's output to its log. A failure also reaches the terminal, and ends the job."""
     collect_less_often()
     try:
         with (
-            naming(log_path),
-            Path(log_path).open("w", buffering=1) as log,
+            naming(path),
+            Path(path).open("w", buffering=1) as log,
             redirect_stdout(log),
             redirect_stderr(log),
-            naming(job.path),
         ):
-            job.execute(threads)
+            yield
     except Exception as error:
         message = f"\n{_message(error)}\n"
         print(message, file=sys.__stderr__, flush=True)
-        with suppress(OSError), Path(log_path).open("a") as log:  # the disk may be full
+        with suppress(OSError), Path(path).open("a") as log:  # The disk may be full.
             print(message, file=log)
         raise SystemExit(1) from None
 
 
 def tell(*lines: str) -> None:
-    """To the terminal first, since the log may be on a full disk."""
+    """Print to the terminal, and then to the log, which may be on a full disk."""
     for line in lines:
         print(line, file=sys.__stderr__, flush=True)
         print(line)
