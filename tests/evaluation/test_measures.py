@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 from sklearn.calibration import calibration_curve
-from sklearn.metrics import roc_auc_score
+from sklearn.metrics import average_precision_score, roc_auc_score, roc_curve
 
 from signpair.chosen.evaluate.significance import compare, holm
 from signpair.evaluation import measures
@@ -24,6 +24,17 @@ def scored(seed, shape=300, decimals=1):
 @given(seeds)
 def test_auc_against_scikit_learn(seed):
     assert auc(*scored(seed)) == pytest.approx(roc_auc_score(*scored(seed)))
+
+
+@given(seeds, st.sampled_from([0, 1, 12]))
+def test_average_precision_and_the_roc_curve_against_scikit_learn(seed, decimals):
+    positive, scores = scored(seed, decimals=decimals)
+    expected = average_precision_score(positive, scores)
+    assert measures.average_precision(positive, scores) == pytest.approx(expected)
+    false, true, _ = roc_curve(positive, scores)
+    points = np.append(false, np.linspace(0, 1, 101))
+    rates = measures.true_positive_rates(positive, scores, points)
+    assert rates == pytest.approx(np.interp(points, false, true))
 
 
 @given(seeds)

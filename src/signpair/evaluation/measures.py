@@ -1,16 +1,18 @@
-"""Measures of a ranking or of probabilities that scikit-learn does not have."""
+"""Measures of a ranking or of probabilities.
+
+scikit-learn has some of them, but its import and its checks cost far more than the measuring.
+"""
 
 import numpy as np
-from sklearn.metrics import roc_curve
 
-from signpair.arrays import Bools, Floats
+from signpair.arrays import Bools, Floats, Ints
 
 BINS = 10
 
 
 def roc50(positive: Bools, scores: Floats) -> float:
     """Return the area under the ROC curve up to the 50th false positive, scaled from 0 to 1."""
-    false, true, _ = roc_curve(positive, scores)
+    false, true = _roc_curve(positive, scores)
     end = min(50 / np.count_nonzero(~positive), 1.0)
     inside = false <= end
     heights = np.append(true[inside], np.interp(end, false, true))
@@ -18,8 +20,29 @@ def roc50(positive: Bools, scores: Floats) -> float:
 
 
 def true_positive_rates(positive: Bools, scores: Floats, false_positive_rates: Floats) -> Floats:
-    false, true, _ = roc_curve(positive, scores)
+    false, true = _roc_curve(positive, scores)
     return np.asarray(np.interp(false_positive_rates, false, true))
+
+
+def average_precision(positive: Bools, scores: Floats) -> float:
+    """Return the mean, over the positives, of the precision of calling all that score as high."""
+    false, true = _calls_by_threshold(positive, scores)
+    return float(np.average(true / (false + true), weights=np.diff(true, prepend=0)))
+
+
+def _roc_curve(positive: Bools, scores: Floats) -> tuple[Floats, Floats]:
+    """Return the false and the true positive rates, from (0, 0) to (1, 1)."""
+    false, true = _calls_by_threshold(positive, scores)
+    return np.append(0, false / false[-1]), np.append(0, true / true[-1])
+
+
+def _calls_by_threshold(positive: Bools, scores: Floats) -> tuple[Ints, Ints]:
+    """Count the false and the true positives at each distinct score, from the highest down."""
+    descending = np.argsort(-scores)
+    ranked = scores[descending]
+    ends_of_ties = np.flatnonzero(np.append(ranked[1:] != ranked[:-1], True))
+    true = positive[descending].cumsum()[ends_of_ties]
+    return ends_of_ties + 1 - true, true
 
 
 def fmax(positive: Bools, scores: Floats) -> float:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from sklearn.metrics import average_precision_score
 
 from signpair.arrays import Bools, Floats
 from signpair.chosen.evaluate.protocol import Tested
@@ -40,7 +39,7 @@ def at_chosen_lambda(tested: Tested, truth: Truth) -> Iterator[Record]:
             "category": key,
             "lambda_n": fit.grid[chosen],
             "auc": auc(positive, scores),
-            "average_precision": average_precision_score(positive, scores),
+            "average_precision": measures.average_precision(positive, scores),
             "roc50": measures.roc50(positive, scores),
             "auc_with_hit": np.nan,
             "auc_without_hit": np.nan,

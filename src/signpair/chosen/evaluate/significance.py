@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.stats import t as student
+from scipy.special import stdtr
 
 from signpair.arrays import Floats
 
@@ -27,9 +27,7 @@ def compare(differences: Floats, test_to_train: float) -> Comparison:
     with np.errstate(divide="ignore"):
         t = float(mean / np.std(differences, ddof=1) * np.sqrt(repeats)) if mean else 0.0
     corrected = t / np.sqrt(1 + repeats * test_to_train)
-    return Comparison(
-        mean, t, *(float(2 * student.sf(abs(x), repeats - 1)) for x in (t, corrected))
-    )
+    return Comparison(mean, t, *(float(2 * stdtr(repeats - 1, -abs(x))) for x in (t, corrected)))
 
 
 def holm(p: Floats) -> Floats:

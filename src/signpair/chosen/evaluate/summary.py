@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 import pandas as pd
@@ -13,6 +13,7 @@ from signpair.chosen.evaluate.protocol import Tested, TestedSplit
 from signpair.chosen.evaluate.records import Record, Truth
 from signpair.chosen.splits import Splits
 from signpair.data.labels import Labels
+from signpair.data.notes import Note
 from signpair.data.proteins import Proteins
 from signpair.data.similarities import Similarities
 from signpair.methods import MethodKey
@@ -34,10 +35,15 @@ class Evaluator:
         group = labels.groups[number]
         has_hit = self.searched.have_hits(split.test, split.train) if self.searched else None
         hits = np.zeros(len(split.test), bool) if has_hit is None else has_hit
-        notes = map(no_call_reason, self.proteins.take(split.test).sequences, hits)
+        notes = map(self._no_call_reason, self.proteins.take(split.test).sequences, hits)
         thresholds = np.array([np.inf if note else self.precision for note in notes])
         sides = labels.dense(group, split.train), labels.dense(group, split.test)
         return Truth(labels.terms_of(group), *sides, has_hit, thresholds)
+
+    @cached_property
+    def _no_call_reason(self) -> Callable[[str, bool], Note | None]:
+        """A protein is tested in several repeats, so the answers are remembered."""
+        return cache(no_call_reason)
 
 
 def evaluation_tables(
