@@ -129,6 +129,4 @@ def _pseudo_observations(voters: Sequence[Voter]) -> tuple[Floats, Bools]:
 
 
 def _regress(scores: Floats, positive: Bools, counts: Floats) -> tuple[Floats, float, float]:
-    from signpair.solvers import newton  # slow to import, and only for training
-
-    return regress(scores, positive, np.ones(len(scores), bool), SETTINGS, newton.solve, counts)
+    return regress(scores, positive, np.ones(len(scores), bool), SETTINGS, counts)

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Self
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from signpair.arrays import Bools, Floats, Ints, check_array
 from signpair.chosen.fit import Fit
@@ -159,7 +160,8 @@ def fit_ensembles(
     `labels` is (n_terms, n_training).
     """
     scores = np.stack([fit.out_of_fold for fit in fits], axis=1)
-    return fit_by_status(scores, networks, labels, share, Settings(solver.tol, solver.max_iter))
+    with threadpool_limits(1):  # a BLAS's sums depend on its number of threads
+        return fit_by_status(scores, networks, labels, share, Settings(solver.tol, solver.max_iter))
 
 
 def fit_by_status(

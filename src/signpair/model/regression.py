@@ -7,7 +7,6 @@ from scipy.special import expit
 
 from signpair.arrays import Bools, Floats, Ints
 from signpair.solvers.problem import Problem, Settings
-from signpair.solvers.registry import Solver, choose_solver
 
 LAMBDA_N = 1.0  # on standardised scores; it only keeps a separable category finite
 SHARING_PENALTY = 100.0  # how many times harder another category's weight is held back
@@ -24,7 +23,6 @@ def regress(
     positive: Bools,
     is_own: Bools,
     settings: Settings,
-    solve: Solver | None = None,
     counts: Floats | None = None,
 ) -> tuple[Floats, float, float]:
     """Fit the regression, and return its weights, intercept and duality gap.
@@ -32,6 +30,8 @@ def regress(
     `scores` is (n_members, n_examples). The rows that are the category's own get weights of 0 or
     more. The others may have any sign, but are held back harder.
     """
+    from signpair.solvers import newton  # slow to import, and only for training
+
     means, spreads, n = scores.mean(axis=1), scores.std(axis=1), len(positive)
     counts = np.ones(n) if counts is None else counts
     spreads[spreads < 1e-12] = np.inf  # a constant row gets no weight
@@ -40,8 +40,7 @@ def regress(
     signs = np.append(is_own, False).astype(np.int8)
     y, lam = np.where(positive, 1.0, -1.0), LAMBDA_N / counts.sum()
     problem = Problem(np.ascontiguousarray(X), y, counts / counts.mean(), signs, lam, "log_loss")
-    solve = solve or choose_solver("sdca", "log_loss")
-    solution = solve(problem, SETTINGS.as_strict_as(settings))
+    solution = newton.solve(problem, SETTINGS.as_strict_as(settings))
     weights = solution.w[:-1] / spreads
     return weights, float(solution.w[-1] * INTERCEPT_SCALE - weights @ means), solution.gap
 
