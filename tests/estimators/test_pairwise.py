@@ -78,6 +78,7 @@ def test_sparse_scores_match_dense_and_inputs_are_untouched(proteins):
 @pytest.mark.parametrize("name", ["log", "cosine"])
 def test_feature_maps_follow_their_definition(name):
     S = np.random.default_rng(0).uniform(0, 90, (12, 8))
+    S[::2] = S[::2].round() ** 2  # whole scores, both small and large
     expected = np.log(1 + S) if name == "log" else S.copy()
     expected -= expected[:8].mean(axis=0)
     expected -= expected.mean(axis=1, keepdims=True)

@@ -24,11 +24,16 @@ class Similarities:
     query_self_scores: Floats  # (n_queries,)
     reference_self_scores: Floats  # (n_reference,)
     statistics: Statistics | None = None
+    is_kernel: bool = False  # True if the scores are known to be positive semidefinite
 
     @staticmethod
-    def of_normalized(scores: Floats, queries: Proteins, reference: Proteins) -> "Similarities":
+    def of_normalized(
+        scores: Floats, queries: Proteins, reference: Proteins, *, is_kernel: bool = False
+    ) -> "Similarities":
         query_ones, reference_ones = (np.ones(size, np.float32) for size in scores.shape)
-        return Similarities(scores, queries, reference, query_ones, reference_ones)
+        return Similarities(
+            scores, queries, reference, query_ones, reference_ones, is_kernel=is_kernel
+        )
 
     def against(self, training: Ints) -> Rows:
         """Return a function from some queries to their float32 scores against only these proteins.

@@ -81,6 +81,7 @@ class Vectors(Similarities):
             scores -= 1
             scores *= self.sharpness
             np.exp(scores, out=scores)
-            return Similarities.of_normalized(scores, self.queries.take(rows), reference)
+            queries = self.queries.take(rows)
+            return Similarities.of_normalized(scores, queries, reference, is_kernel=True)
 
         return take

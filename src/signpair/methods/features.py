@@ -1,12 +1,16 @@
 """SVM-pairwise feature maps: scores against the training proteins, centred and scaled."""
 
 from dataclasses import dataclass
-from typing import Self
+from functools import cache
+from typing import Any, Self
 
 import numpy as np
 
 from signpair.arrays import Bools, Floats, Ints, squared_lengths, unit_rows
 from signpair.errors import InputError
+from signpair.jit import compiled
+
+TABULATED = 1024  # whole scores, from 0, whose logarithms are kept in a table
 
 
 @dataclass(frozen=True)
@@ -60,4 +64,19 @@ def _start(name: str, scores: Floats) -> Floats:
         return scores
     if scores.min(initial=0) < 0:
         raise InputError("Negative values in data for the log feature map. Use identity instead.")
-    return np.log1p(scores, out=scores)
+    _log1p_in_place(scores, _whole_logs(scores.dtype))
+    return scores
+
+
+@cache
+def _whole_logs(dtype: np.dtype[Any]) -> Floats:
+    return np.log1p(np.arange(TABULATED, dtype=dtype))
+
+
+@compiled
+def _log1p_in_place(scores: Floats, whole_logs: Floats) -> None:
+    """Alignment scores are mostly small whole numbers, whose logarithms are quicker to look up."""
+    for row in scores:
+        for column, score in enumerate(row):
+            is_tabulated = 0 <= score < len(whole_logs) and score == int(score)
+            row[column] = whole_logs[int(score)] if is_tabulated else np.log1p(score)

@@ -22,7 +22,7 @@ class KernelMachine(Predictor):
 
     @classmethod
     def fit(cls, training: Similarities, labels: Bools, options: Options) -> tuple[Self, Floats]:
-        machines = _machines(training.normalized(overwrite=True), labels, options)
+        machines = _machines(training, labels, options)
         weights, intercepts, gaps = map(np.array, zip(*machines, strict=True))
         return cls(weights, intercepts), gaps
 
@@ -41,15 +41,17 @@ class KernelMachine(Predictor):
         check_array(self.intercepts, "f", n_terms)
 
 
-def _machines(S: Floats, labels: Bools, options: Options) -> kernel_machines.Machines:
-    method, grid = options.method, options.grid
+def _machines(training: Similarities, labels: Bools, options: Options) -> kernel_machines.Machines:
+    S, method, grid = training.normalized(overwrite=True), options.method, options.grid
     if method in kernel_machines.REPAIRS:
         return kernel_machines.repaired_svms(S, labels, grid, repair=method)
     if method == "kernel_ridge":
         return kernel_machines.kernel_ridges(S, labels, grid)
     if method == "kernel_logistic":
         settings = Settings(options.solver.tol, options.solver.max_iter)
-        return kernel_machines.kernel_logistics(S, labels, grid, settings=settings)
+        return kernel_machines.kernel_logistics(
+            S, labels, grid, settings=settings, is_kernel=training.is_kernel
+        )
     section = options.kernel_learning
     learning = Learning(section.loss, section.rho, section.steps)
     return kernel_machines.learnt_svms(S, labels, grid, method=method, learning=learning)

@@ -47,9 +47,10 @@ class Vote(LabelsOnly):
         statistics = similarities.statistics
         assert statistics
         query_space = np.log(statistics.k * similarities.queries.lengths)
-        space = query_space[:, None] + np.log(similarities.reference.lengths)
-        significance = statistics.lam * similarities.dense().astype(np.float64) - space
-        return np.asarray(np.maximum(significance - self.noise_floor, 0))
+        weights: Floats = np.multiply(statistics.lam, similarities.dense(), dtype=np.float64)
+        weights -= query_space[:, None] + np.log(similarities.reference.lengths)
+        weights -= self.noise_floor
+        return np.maximum(weights, 0, out=weights)
 
 
 def _priors(labels: Bools) -> Floats:
