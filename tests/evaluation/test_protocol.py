@@ -15,6 +15,7 @@ from signpair.align.scoring import Scoring
 from signpair.align.statistics import karlin_altschul
 from signpair.chosen.ensemble import Ensemble, fit_ensembles
 from signpair.chosen.evaluate.held_out import held_out_rows
+from signpair.chosen.evaluate.hits import have_hits_by_split
 from signpair.chosen.evaluate.protocol import evaluate_ensemble, evaluate_method
 from signpair.chosen.splits import draw_splits
 from signpair.data.labels import Term
@@ -200,8 +201,9 @@ def test_held_out_rows_come_from_the_first_repeat_that_tested_each_protein(sourc
 def test_only_training_proteins_count_as_hits(source):
     families = find_families(source, EVERYONE, threshold=0.3)
     split = draw_split(EVERYONE, families, 0.5, folds=3, seed=0, repeat=1)
-    assert not source.have_hits(split.test, split.train).any()
-    assert source.have_hits(split.test, EVERYONE).all()
+    apart, together = have_hits_by_split(source, [split, replace(split, train=EVERYONE)])
+    assert not apart.any()
+    assert together.all()
 
 
 @given(st.integers(20, 200), st.floats(0.1, 0.6), st.integers(2, 5), st.integers(0, 99))

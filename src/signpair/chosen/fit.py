@@ -11,7 +11,7 @@ from signpair.evaluation.auc import auc
 from signpair.evaluation.split import Split
 from signpair.methods import METHODS
 from signpair.methods.options import Options
-from signpair.methods.predictor import Predictor, predictor_class
+from signpair.methods.predictor import LabelsOnly, Predictor, predictor_class
 
 Against = Callable[[Ints], Rows]  # as `Similarities.against`
 
@@ -74,7 +74,9 @@ def side_by_side(sources: Sequence[Similarities]) -> Against:
 def _fit(
     options: Options, against: Against, training: Ints, labels: Bools
 ) -> tuple[Predictor, Floats]:
-    return predictor_class(options.method).fit(against(training)(training), labels, options)
+    kind = predictor_class(options.method)
+    rows = training[:0] if issubclass(kind, LabelsOnly) else training
+    return kind.fit(against(training)(rows), labels, options)
 
 
 def _cross_validate(

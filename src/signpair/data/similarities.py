@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import issparse, vstack
 
-from signpair.arrays import Bools, Floats, Ints, stripes
+from signpair.arrays import Floats, Ints, stripes
 from signpair.data.proteins import Proteins
 from signpair.data.statistics import Pairs, Statistics
 
@@ -82,14 +82,6 @@ class Similarities:
         """Return the significant hits with ln E as their scores, by row and then the best first."""
         assert self.statistics
         return self.statistics.significant(self.queries, self.reference, self.scores)
-
-    def have_hits(self, rows: Ints, training: Ints) -> Bools:
-        """Say for each row whether a search of the training proteins finds a significant hit."""
-        assert self.statistics
-        blocks, test = self.in_stripes(rows, training), self.statistics.have_hits
-        return np.concatenate(
-            [test(block.queries, block.reference, block.scores) for block in blocks]
-        )
 
 
 def stacked(parts: Sequence[Similarities], queries: Proteins) -> Similarities:

@@ -51,7 +51,7 @@ class Predictor(ABC):
 
 @dataclass(frozen=True, eq=False)
 class LabelsOnly(Predictor):
-    """A method that fits nothing, and scores from the training labels themselves."""
+    """A method that scores from the training labels themselves, so its `fit` is given no rows."""
 
     labels: Bools  # (n_terms, n_training)
 

@@ -1,9 +1,11 @@
 """The hits' vote: the log-odds of the weighted share of positives among a query's hits."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
+from scipy.sparse import csr_array
 from scipy.special import logit
 
 from signpair.arrays import Bools, Floats, Ints, check_array
@@ -11,7 +13,6 @@ from signpair.data.similarities import Similarities
 from signpair.errors import require
 from signpair.methods.options import Options
 from signpair.methods.predictor import LabelsOnly, no_gaps
-from signpair.solvers.passes import many_scores
 from signpair.voting import vote_contributions, vote_share
 
 NOISE_FLOOR = 2.0
@@ -29,7 +30,7 @@ class Vote(LabelsOnly):
 
     def score(self, similarities: Similarities) -> Floats:
         weights = self._weights(similarities)
-        in_favour = many_scores(weights, len(weights), self.labels.astype(float))
+        in_favour = self._sparse_labels @ weights.T
         shares = vote_share(in_favour, weights.sum(axis=1), _priors(self.labels), self.prior_weight)
         return np.asarray(logit(shares))
 
@@ -41,6 +42,11 @@ class Vote(LabelsOnly):
     def check(self, n_terms: int, n_training: int) -> None:
         check_array(self.labels, "b", n_terms, n_training)
         require(self.prior_weight > 0, "a vote's prior has no weight")
+
+    @cached_property
+    def _sparse_labels(self) -> csr_array:
+        """Unlike a BLAS, a sparse product sums each query's votes alike in any batch."""
+        return csr_array(self.labels, dtype=np.float64)
 
     def _weights(self, similarities: Similarities) -> Floats:
         """Return how far each pair's plain -ln E is above the noise, (n_queries, n_training)."""

@@ -8,7 +8,9 @@ import numpy as np
 import pandas as pd
 
 from signpair.align.complexity import no_call_reason
+from signpair.arrays import Bools
 from signpair.chosen.evaluate import records, tables
+from signpair.chosen.evaluate.hits import have_hits_by_split
 from signpair.chosen.evaluate.protocol import Tested, TestedSplit
 from signpair.chosen.evaluate.records import Record, Truth
 from signpair.chosen.splits import Splits
@@ -33,12 +35,18 @@ class Evaluator:
     def truth(self, number: int, repeat: int) -> Truth:
         labels, split = self.splits.labels, self.splits.repeats[number][repeat - 1]
         group = labels.groups[number]
-        has_hit = self.searched.have_hits(split.test, split.train) if self.searched else None
+        has_hit = self._has_hit[number][repeat - 1] if self.searched else None
         hits = np.zeros(len(split.test), bool) if has_hit is None else has_hit
         notes = map(self._no_call_reason, self.proteins.take(split.test).sequences, hits)
         thresholds = np.array([np.inf if note else self.precision for note in notes])
         sides = labels.dense(group, split.train), labels.dense(group, split.test)
         return Truth(labels.terms_of(group), *sides, has_hit, thresholds)
+
+    @cached_property
+    def _has_hit(self) -> list[list[Bools]]:
+        """Which test proteins have a hit, by group and repeat."""
+        assert self.searched
+        return [have_hits_by_split(self.searched, splits) for splits in self.splits.repeats]
 
     @cached_property
     def _no_call_reason(self) -> Callable[[str, bool], Note | None]:
