@@ -23,20 +23,26 @@ def vote_share(
 
 
 def vote_contributions(
-    labels: Bools,
-    weights: Floats,
-    prior: Floats,
-    prior_weight: Floats | float,
-    trust: Floats | float = 1.0,
+    labels: Bools, weights: Floats, prior: Floats, prior_weight: float
 ) -> Floats:
     """Split the distance from the prior's log-odds to the share's among the voting proteins.
 
-    The proteins lie along the last axis of `labels` and `weights`, where `prior` has length 1.
+    `labels` and the result are (n_terms, n_proteins), and `prior` is (n_terms, 1).
     """
-    total = weights.sum(axis=-1, keepdims=True)
-    moves = (labels - prior) * (trust * weights / (total + prior_weight))
-    distance = moves.sum(axis=-1, keepdims=True)
-    tangents = np.broadcast_to(1 / (prior * (1 - prior)), distance.shape).copy()
-    gained = logit(prior + distance) - logit(prior)
-    slopes = np.divide(gained, distance, out=tangents, where=np.abs(distance) > 1e-9 * prior)
-    return np.asarray(moves * slopes)
+    moves = (labels - prior) * vote_fractions(weights, prior_weight)
+    return np.asarray(moves * logit_slopes(prior, prior + moves.sum(axis=1, keepdims=True)))
+
+
+def vote_fractions(
+    weights: Floats, prior_weight: Floats | float, trust: Floats | float = 1.0
+) -> Floats:
+    """Return each protein's fraction of the vote. The proteins lie along the last axis."""
+    return np.asarray(trust * weights / (weights.sum(axis=-1, keepdims=True) + prior_weight))
+
+
+def logit_slopes(prior: Floats, share: Floats) -> Floats:
+    """Return what a step from the prior towards the share is worth in log-odds, on average."""
+    distance = share - prior
+    is_short = np.abs(distance) <= 1e-9 * prior  # the slope is then that of the tangent
+    chords = (logit(share) - logit(prior)) / np.where(is_short, 1, distance)
+    return np.where(is_short, 1 / (prior * (1 - prior)), chords)

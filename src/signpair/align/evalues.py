@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -43,16 +44,9 @@ def for_query(
 
     The columns are not checked, so they must come from a search of this reference.
     """
-    scheme = scheme_of(scoring, statistics)
-    packed_query, packed_reference = _packed(query), _packed(reference)
     (least,) = Statistics(statistics.lam, statistics.k).least_scores(query, reference)
-
-    def log_evalues_of(columns: Ints, scores: Floats) -> Floats:
-        rows, scores = np.zeros(len(columns), np.intp), scores.astype(float)
-        pairs = rows, columns.astype(np.intp), scores, scores >= least
-        return _each_pair(packed_query, packed_reference, pairs, scheme, False)
-
-    return log_evalues_of
+    encoded, scheme = CODES[query.residues], scheme_of(scoring, statistics)
+    return partial(_one_query, encoded, _packed(reference), float(least), scheme)
 
 
 def significant_hits(
@@ -137,6 +131,17 @@ def _each_pair(
         logs[i] = log_evalue(query, target, scores[i], candidate[i], searched, scheme)
         if logs[i] <= math.log(SIGNIFICANT):
             last_with_hit = rows[i]
+    return logs
+
+
+@compiled
+def _one_query(
+    query: Bytes, reference: Packed, least: float, scheme: Scheme, columns: Ints, scores: Floats
+) -> Floats:
+    logs, searched = np.empty(len(columns)), len(reference[0])
+    for i in range(len(columns)):
+        target = _encoded(reference, columns[i])
+        logs[i] = log_evalue(query, target, scores[i], scores[i] >= least, searched, scheme)
     return logs
 
 

@@ -5,7 +5,7 @@ Its members are the term's frequency, the head's guess, and each voter's vote.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from scipy.special import expit, logit
@@ -13,7 +13,7 @@ from scipy.special import expit, logit
 from signpair.all_terms.voters.voter import Voter
 from signpair.arrays import Bools, Floats, check_array
 from signpair.errors import require
-from signpair.model.regression import LEAST_SLOPE, along_chord, regress
+from signpair.model.regression import LEAST_SLOPE, chord, regress
 from signpair.solvers.problem import Settings
 
 FREQUENCY, HEAD = "frequency", "head"
@@ -33,6 +33,15 @@ def member_scores(frequencies: Floats, guesses: Floats, shares: Floats) -> Float
     scores: Floats = np.log(chances / (1 - chances))  # much faster than scipy's logit
     scores[1:] -= scores[0]
     return scores
+
+
+class MemberParts(NamedTuple):
+    """A term's baseline, head and votes add up to its log-odds."""
+
+    baselines: Floats  # (n_terms,)
+    head: Floats  # (n_terms,)
+    votes: Floats  # (n_voters, n_terms)
+    vote_weights: Floats  # (n_voters, n_terms) what a unit of each vote's log-odds adds
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,22 +89,16 @@ class Combiner:
         guess_weight = sum(weight for name, weight in self.weights.items() if name != FREQUENCY)
         return np.asarray(expit(logit(frequencies) + lacking / max(guess_weight, 1e-100)))
 
-    def explain(
-        self, voters: Sequence[Voter], frequencies: Floats, guesses: Floats, contributions: Floats
-    ) -> tuple[Floats, Floats, Floats]:
-        """Split the log-odds, given the result of `Votes.contributions`.
-
-        Returns the baselines (n_terms,); the parts (n_terms, n_proteins + 1), of which the head's
-        is the last; and what each vote and then the head add before the bend,
-        (n_voters + 1, n_terms).
-        """
-        vote_weights = np.array([self.weights[voter.name] for voter in voters])
-        head_weight = self.weights[HEAD] + vote_weights.sum()  # every vote starts from the guess
-        of_head = head_weight * (logit(guesses) - logit(frequencies))
-        parts = np.column_stack([np.einsum("v,vtp->tp", vote_weights, contributions), of_head])
-        gains = np.vstack([vote_weights[:, None] * contributions.sum(axis=2), of_head])
-        baselines = self.intercept + self.weights[FREQUENCY] * logit(frequencies)
-        return *along_chord(self._bent, baselines, parts), gains
+    def explain(self, voters: Sequence[Voter], scores: Floats) -> MemberParts:
+        """Split the log-odds of the result of `member_scores` among the members."""
+        frequencies, head, votes = scores[0], scores[1], scores[2:]
+        vote_weights = np.array([[self.weights[voter.name]] for voter in voters])
+        start = self.intercept + self.weights[FREQUENCY] * frequencies
+        # Every vote starts from the head's guess, so that much of each is the head's.
+        of_head = (self.weights[HEAD] + vote_weights.sum()) * head
+        of_votes = vote_weights * (votes - head)
+        baselines, slopes = chord(self._bent, start, of_head + of_votes.sum(axis=0))
+        return MemberParts(baselines, slopes * of_head, slopes * of_votes, slopes * vote_weights)
 
     def check(self, voters: Sequence[Voter]) -> None:
         require(sorted(self.weights) == sorted(member_names(voters)), "a member has no weight")

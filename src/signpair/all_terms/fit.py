@@ -22,6 +22,7 @@ from signpair.data.vectors import Vectors
 from signpair.model.classifier import BySource
 from signpair.model.lookup import have_terms
 from signpair.model.regression import fit_shifts, linked_weights
+from signpair.progress import Progress
 from signpair.sources.source import Source
 
 FOLDS = 5
@@ -42,7 +43,8 @@ def fit_all_terms(
     """
     labels, training = sample.visible(labels), np.flatnonzero(sample.training)
     vectors = {name: rows for name, rows in reference_features.items() if isinstance(rows, Vectors)}
-    with threadpool_limits(1):  # a BLAS's sums depend on its number of threads
+    # A BLAS's sums depend on its number of threads.
+    with threadpool_limits(1), Progress("Fitting", "aspects", len(labels.groups)) as shown:
         voters = [
             voter_class.fit(kind, name, reference_features.get(name), training)
             for kind, voter_class in VOTERS.items()
@@ -51,7 +53,7 @@ def fit_all_terms(
         ]
         reductions = {v.source: v.reduction for v in voters if isinstance(v, Neighbours)}
         expansions = [Expansion.fit(n, v, training, reductions.get(n)) for n, v in vectors.items()]
-        fitter = _Fitter(expansions, voters, vectors, sample, similarities)
+        fitter = _Fitter(expansions, voters, vectors, sample, similarities, shown)
         fits = [fitter.fit(Aspect(labels, group, PSEUDOCOUNT)) for group in labels.groups]
     return AllTerms(
         PSEUDOCOUNT,
@@ -81,6 +83,7 @@ class _Fitter:
     vectors: Mapping[str, Vectors]  # of the whole reference
     sample: Sample
     similarities: BySource  # of the sample
+    shown: Progress
 
     def fit(self, aspect: Aspect) -> tuple[Head, Combiner, NetworkCombiner | None]:
         """The combiner learns from guesses by heads that have not seen the query's species."""
@@ -93,7 +96,10 @@ class _Fitter:
         queries = [_Candidates(np.empty(0, int), scores, nothing, nothing, False)]
         for fold in folds:
             queries += self._queries(aspect, fold, next(heads))
-        return next(heads), *self._combiners(queries, len(aspect.terms))
+            self.shown.advance(1 / (FOLDS + 1))
+        combiner, network_combiner = self._combiners(queries, len(aspect.terms))
+        self.shown.advance(1 / (FOLDS + 1))
+        return next(heads), combiner, network_combiner
 
     def _queries(self, aspect: Aspect, fold: Ints, head: Head) -> Iterator[_Candidates]:
         """Score the sample's queries that are in the fold, as if their groups were new."""

@@ -13,6 +13,7 @@ from signpair.all_terms.voters.hits import HitVoter
 from signpair.all_terms.votes import Votes
 from signpair.arrays import Bools, Floats, Ints
 from signpair.model.classifier import Contributions, Link, Scores
+from signpair.voting import logit_slopes
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,24 +40,34 @@ class AspectScorer:
         origins = origins_of(log_odds, links.children, links.parents)
 
         def explain(entries: Ints) -> Contributions:
-            return self._explain(terms[entries], guesses[entries], votes)
+            return self._explain(
+                votes, terms[entries], guesses[entries], shares[:, entries], scores[:, entries]
+            )
 
         return Scores(in_model, log_odds[origins], origins, explain)
 
-    def _explain(self, terms: Ints, guesses: Floats, votes: Votes) -> Contributions:
-        frequencies, by_vote = self.aspect.frequencies[terms], votes.contributions(terms, guesses)
-        baselines, parts, gains = self.combiner.explain(votes.voters, frequencies, guesses, by_vote)
+    def _explain(
+        self, votes: Votes, terms: Ints, guesses: Floats, shares: Floats, scores: Floats
+    ) -> Contributions:
+        members = self.combiner.explain(votes.voters, scores)
+        worth = members.vote_weights * logit_slopes(guesses, shares)
         links = [
-            Link.of(voter.source, votes.proteins[weights > 0], gain, gains.sum(axis=0))
-            for voter, weights, gain in zip(votes.voters, votes.weights, gains[:-1], strict=True)
-            if not isinstance(voter, HitVoter) and gain.any()
+            Link.of(
+                voter.source,
+                votes.proteins[weights > 0],
+                gains,
+                members.head + members.votes.sum(axis=0),
+            )
+            for voter, weights, gains in zip(
+                votes.voters, votes.weights, members.votes, strict=True
+            )
+            if not isinstance(voter, HitVoter) and gains.any()
         ]
-        baselines, of_proteins, of_head = (
-            baselines + self.shifts[terms],
-            parts[:, :-1],
-            parts[:, -1],
+        baselines, parts = (
+            members.baselines + self.shifts[terms],
+            votes.contributions(terms, guesses, worth),
         )
-        return Contributions(baselines, of_proteins, votes.proteins, votes.scores, of_head, links)
+        return Contributions(baselines, parts, votes.proteins, votes.scores, members.head, links)
 
     @cached_property
     def _least_guesses(self) -> Floats:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -11,7 +12,7 @@ from signpair.all_terms.voters.voter import Ballots, Eligible, Voter
 from signpair.arrays import Floats, Ints, distinct
 from signpair.model.classifier import BySource
 from signpair.model.lookup import have_terms, summed_weights
-from signpair.voting import vote_contributions, vote_share
+from signpair.voting import vote_fractions, vote_share
 
 
 def candidates_of(voters: Sequence[Voter], similarities: BySource, row: int) -> list[Ballots]:
@@ -65,20 +66,19 @@ class Votes:
         totals = self.weights.sum(axis=1, keepdims=True)
         return vote_share(in_favour, totals, guesses, self._guess_weights, self._trusts)
 
-    def contributions(self, terms: Ints, guesses: Floats) -> Floats:
-        """Split each vote's gain in log-odds over the guesses for these terms among the proteins.
+    def contributions(self, terms: Ints, guesses: Floats, worth: Floats) -> Floats:
+        """Split the votes' gains in log-odds among the proteins. Returns (n_terms, n_proteins).
 
-        Returns (n_voters, n_terms, n_proteins).
+        `worth` (n_voters, n_terms) is what a step of each vote's share adds to the log-odds.
         """
         labels = have_terms(self.aspect.labels, self.proteins, self.aspect.group.terms[terms])
-        weights, guess_weights = self.weights[:, None], self._guess_weights[:, None]
-        trusts = self._trusts[:, None]
-        return vote_contributions(labels, weights, guesses[:, None], guess_weights, trusts)
+        fractions = vote_fractions(self.weights, self._guess_weights, self._trusts)
+        return (labels - guesses[:, None]) * (worth[..., None] * fractions[:, None]).sum(axis=0)
 
-    @property
+    @cached_property
     def _guess_weights(self) -> Floats:
         return np.array([[voter.guess_weight] for voter in self.voters])
 
-    @property
+    @cached_property
     def _trusts(self) -> Floats:
         return np.array([[voter.trust] for voter in self.voters])

@@ -17,7 +17,7 @@ from signpair.model.classifier import LINKED
 from signpair.model.regression import (
     LEAST_SLOPE,
     SETTINGS,
-    along_chord,
+    chord,
     fit_shifts,
     linked_weights,
     regress,
@@ -58,7 +58,9 @@ class Calibration:
         return np.asarray(self.slopes[terms, None] * bent + self.intercepts[terms, None])
 
     def explain(self, baselines: Floats, parts: Floats, terms: Ints) -> tuple[Floats, Floats]:
-        return along_chord(lambda log_odds: self(log_odds, terms), baselines, parts)
+        gains = parts.sum(axis=1, keepdims=True)
+        bent, slopes = chord(partial(self, terms=terms), baselines[:, None], gains)
+        return bent.ravel(), parts * slopes
 
 
 @dataclass(frozen=True, eq=False)

@@ -49,7 +49,8 @@ class Homologues:
     ) -> None:
         statistics, queries, reference = searched.statistics, searched.queries, searched.reference
         assert statistics
-        self.candidates: Ints = candidates.columns  # all that may be significant, best score first
+        # All that may be significant, the best score first. Fixed types compile once.
+        self.candidates: Ints = candidates.columns.astype(np.intp)
         self._query, self._reference, self._spell = queries.sequence(row), reference, spell
         self._log_evalues_of = statistics.for_query(queries, row, reference)
         # Another program's hits are aligned here, with the default costs.
@@ -57,7 +58,7 @@ class Homologues:
         plain = Statistics.log_evalues(statistics, queries, reference, candidates)
         self._lowest_logs: list[float] = (STRETCH * plain - SLACK).tolist()
         self._proteins: list[int] = candidates.columns.tolist()
-        self._scores = candidates.scores
+        self._scores = candidates.scores.astype(float)
         self._logs: dict[int, float] = {}
         self._hits: dict[int, Hit] = {}
 
@@ -80,7 +81,7 @@ class Homologues:
         """Return the E-values of any proteins, significant or not, from their scores."""
         is_new = [protein not in self._logs for protein in proteins.tolist()]
         if any(is_new):
-            self._correct(proteins[is_new], scores[is_new])
+            self._correct(proteins[is_new].astype(np.intp), scores[is_new].astype(float))
         return [math.exp(self._logs[protein]) for protein in proteins.tolist()]
 
     def hit(self, protein: int) -> Hit:

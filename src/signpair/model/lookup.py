@@ -48,14 +48,15 @@ def _sum(
     place_of, columns = np.full(len(column_of), -1, np.int32), np.empty(len(column_of), np.intp)
     sums, count = np.empty((len(column_of), len(weights))), 0
     for n in range(len(proteins)):
-        for cell in range(starts[proteins[n]], starts[proteins[n] + 1]):
-            column = column_of[labels[cell]]
+        for cell in range(np.uintp(starts[proteins[n]]), np.uintp(starts[proteins[n] + 1])):
+            column = column_of[np.uintp(labels[cell])]
             if column < 0:
                 continue
             if place_of[column] < 0:
                 place_of[column], columns[count] = count, column
                 sums[count] = 0
                 count += 1
+            place = np.uintp(place_of[column])
             for voter in range(len(weights)):
-                sums[place_of[column], voter] += weights[voter, n]
+                sums[place, voter] += weights[voter, n]
     return columns[:count].copy(), sums[:count].T.copy()

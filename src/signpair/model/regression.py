@@ -45,16 +45,16 @@ def regress(
     return weights, float(solution.w[-1] * INTERCEPT_SCALE - weights @ means), solution.gap
 
 
-def along_chord(
-    curve: Callable[[Floats], Floats], baselines: Floats, parts: Floats
+def chord(
+    curve: Callable[[Floats], Floats], starts: Floats, gains: Floats
 ) -> tuple[Floats, Floats]:
-    """Rescale baselines (n_terms,) and parts (n_terms, n_parts) to add up to `curve` of their sum.
+    """Return the curve's values at the starts, and its mean slopes from there over the gains.
 
-    Each term's parts are scaled alike, by the slope of the chord from its baseline to its sum.
+    The parts of a gain, each times that slope, add up to how far the curve rises.
     """
-    start, gain = baselines[:, None], parts.sum(axis=1, keepdims=True)
-    step = np.where(np.abs(gain) > 1e-7, gain, 1e-7)  # a chord that short is the tangent
-    return curve(start).ravel(), parts * (curve(start + step) - curve(start)) / step
+    steps = np.where(np.abs(gains) > 1e-7, gains, 1e-7)  # a chord that short is the tangent
+    values = curve(starts)
+    return values, (curve(starts + steps) - values) / steps
 
 
 def linked_weights(has_partner: Bools) -> Floats:
