@@ -55,7 +55,7 @@ def load_optional(kind: type[Value], path: StrPath) -> Value | None:
 
 
 def read_document(archive: zipfile.ZipFile, name: str) -> Any:
-    """Plain containers, with the arrays in their places."""
+    """Read the document as plain containers, with the arrays in their places."""
 
     def decoded(mapping: dict[str, Any]) -> object:
         if ARRAY in mapping:
@@ -85,7 +85,7 @@ def read_array(archive: zipfile.ZipFile, name: str) -> NDArray[Any]:
 
 
 def typed(kind: type[Value], plain: object) -> Value:
-    """Plain containers as `kind`, with the type of every field checked."""
+    """Convert plain containers to `kind`, and check the type of every field."""
     value: Value = _adapter(kind).validate_python([plain])[0]  # type: ignore[arg-type]
     return value
 
@@ -123,7 +123,7 @@ def _sparse(data: Any, indices: Any, starts: Any, shape: list[int]) -> csr_array
 
 
 def _aligned(name: str, position: int) -> zipfile.ZipInfo:
-    """An entry padded so that its content starts at a multiple of 64 bytes, as mapping needs."""
+    """Pad an entry so that its content starts at a multiple of 64 bytes, as mapping needs."""
     entry = _entry(name)
     padding = -(position + _ENTRY_HEADER.size + len(name) + _ZIP64_FIELD + 4) % 64
     entry.extra = struct.pack(f"<HH{padding}x", _PADDING_FIELD, padding)

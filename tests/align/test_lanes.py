@@ -122,7 +122,7 @@ def test_on_an_older_processor(processor):
         "NUMBA_CPU_FEATURES": features,
         "EXPECTED_WIDTH": str(width),
     }
-    files = __file__, Path(__file__).with_name("test_seeds.py")
+    files = __file__, *map(Path(__file__).with_name, ["test_seeds.py", "test_traceback.py"])
     command = [sys.executable, "-m", "pytest", "-qx", *files, "-k", "kernel or as_asked"]
     result = subprocess.run(command, env=os.environ | settings, capture_output=True, text=True)
     assert result.returncode == 0, result.stdout + result.stderr

@@ -1,3 +1,5 @@
+from itertools import product
+
 import numpy as np
 import pytest
 from Bio.Align import PairwiseAligner, substitution_matrices
@@ -5,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from signpair.align.scoring import MATRICES, Scoring
+from signpair.align.striped import best_end, best_score
 from signpair.align.traceback import Alignment, align_pair
 from signpair.data.residues import ALPHABET
 
@@ -45,6 +48,36 @@ def test_the_alignment_is_one_of_biopythons_best(pair, scoring):
         assert best.score == found.score
         assert found.identity in map(identity, best)
         assert found.coverage == len(part) / len(query)
+
+
+def plain_best_end(query, target, table, opening, extension):
+    """Gotoh's recurrence, a cell at a time."""
+    scores, across, down = np.zeros((3, len(query) + 1, len(target) + 1), int)
+    for i, j in product(range(1, len(query) + 1), range(1, len(target) + 1)):
+        across[i, j] = max(across[i, j - 1] - extension, scores[i, j - 1] - opening)
+        down[i, j] = max(down[i - 1, j] - extension, scores[i - 1, j] - opening)
+        matched = scores[i - 1, j - 1] + table[query[i - 1], target[j - 1]]
+        scores[i, j] = max(0, matched, across[i, j], down[i, j])
+    ends = np.argwhere(scores == scores.max()).tolist()
+    return scores.max(), *min(ends, key=lambda end: (sum(end), end[0]))
+
+
+@settings(max_examples=150, deadline=None, derandomize=True)
+@given(relatives(), schemes, st.sampled_from([np.int32, np.int64]))
+def test_the_striped_kernel_ends_where_the_plain_recurrence_first_does(pair, scoring, dtype):
+    query, target = (np.array([ALPHABET.index(r) for r in side], np.uint8) for side in pair)
+    table, opening = np.array(scoring.table(), dtype), scoring.first_gap_residue
+    expected = plain_best_end(query, target, table, opening, scoring.gap_extend)
+    assert best_end(query, target, table, opening, scoring.gap_extend) == expected
+    assert best_score(query, target, table, opening, scoring.gap_extend) == expected[0]
+
+
+def test_a_gap_may_run_through_many_of_the_querys_stripes():
+    random = np.random.default_rng(0)
+    start, insert, end = ("".join(random.choice(list(ALPHABET[:20]), n)) for n in (70, 200, 70))
+    query, target = start + insert + end, start + end
+    expected = biopython(Scoring(), "local").score(query, target)
+    assert align_pair(query, target, Scoring()) == (expected, 140 / 340, 1, 1, 340, 1, 140)
 
 
 @pytest.mark.parametrize("pair", [("WWW", "PPP"), ("", "MKV"), ("MKV", ""), ("", ""), ("X", "X")])

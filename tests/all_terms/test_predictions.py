@@ -1,7 +1,7 @@
 """What a model of all terms says of new proteins."""
 
 import re
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -13,6 +13,9 @@ from scipy.special import expit
 import signpair
 from families import RESIDUES, random_protein
 from signpair.all_terms.hierarchy import origins_of
+from signpair.all_terms.model_table import combiner_rows
+from signpair.all_terms.voters import VOTERS
+from signpair.all_terms.voters.hits import HitVoter
 from signpair.errors import InputError
 from signpair.model.classifier import Query
 from species import FAMILIES, HUMAN, RAREST, TERMS, VIBRIO, YEAST, family_terms, oily_protein
@@ -236,6 +239,30 @@ def test_an_aspect_of_one_species_is_fitted_within_it(reference):
         rows.query("category == 'GO:1000006'").set_index("protein").probability.idxmax() == "T666F6"
     )
     assert rows.query("category >= 'GO:1'").probability.median() < 0.05
+
+
+@dataclass(frozen=True, eq=False)
+class EqualVote(HitVoter):
+    @classmethod
+    def fit(cls, kind, source, reference, training):
+        return cls(kind, source, trust=0.9, guess_weight=1, least_bits=20)
+
+    def weigh(self, bits, closeness):
+        return np.ones(len(bits))
+
+
+def test_a_new_voter_is_a_class_and_a_line(reference, monkeypatch, tmp_path):
+    monkeypatch.setattr("signpair.all_terms.fit.VOTERS", {"equal_vote": EqualVote})  # no other
+    monkeypatch.setitem(VOTERS, "equal_vote", EqualVote)
+    reference.train().save(tmp_path / "model")
+    model = signpair.load_model(tmp_path / "model")
+    calls = model.predict({"query": reference.queries["T666F5"]}, calls_only=True)
+    assert "GO:1000005" in set(calls.category)
+    assert {row[1] for row in combiner_rows(model.classifier, model.labels)} == {
+        "frequency",
+        "head",
+        "equal_vote",
+    }
 
 
 def test_a_model_depends_on_no_thread_and_survives_saving(reference, tmp_path):

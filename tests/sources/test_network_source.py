@@ -12,9 +12,8 @@ from scipy.special import expit
 
 import signpair
 from linked import TERMS, Linked
-from signpair.chosen.ensemble import fit_by_status, log_odds_by_status
+from signpair.chosen.ensemble import fit_by_status, log_odds_by_status, status_of
 from signpair.chosen.fit import fit_method
-from signpair.chosen.network_status import status_of
 from signpair.config import check_config
 from signpair.data.proteins import Proteins
 from signpair.data.similarities import Similarities

@@ -18,7 +18,7 @@ from signpair.sources.source import Source
 
 @dataclass(frozen=True, eq=False)
 class TrainingData:
-    """It holds only the labelled proteins."""
+    """The training data holds only the labelled proteins."""
 
     labels: Labels
     taxonomy: Taxonomy | None

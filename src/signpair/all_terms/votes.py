@@ -73,7 +73,8 @@ class Votes:
         """
         labels = have_terms(self.aspect.labels, self.proteins, self.aspect.group.terms[terms])
         fractions = vote_fractions(self.weights, self._guess_weights, self._trusts)
-        return (labels - guesses[:, None]) * (worth[..., None] * fractions[:, None]).sum(axis=0)
+        per_step = (worth[..., None] * fractions[:, None]).sum(axis=0)
+        return np.asarray((labels - guesses[:, None]) * per_step)
 
     @cached_property
     def _guess_weights(self) -> Floats:

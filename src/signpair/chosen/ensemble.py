@@ -1,4 +1,10 @@
-"""The ensemble: logistic regression with non-negative weights on its members' scores."""
+"""The ensemble: logistic regression with non-negative weights on its members' scores.
+
+With networks, what a protein's scores mean depends on its network status, so each status has an
+ensemble. A new protein gets what the other sources would have given alone. One of the dataset's
+proteins without a labelled partner gets that too, but shifted, since having none is evidence. For
+those with partners the sources are weighed anew.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -10,10 +16,10 @@ from threadpoolctl import threadpool_limits
 
 from signpair.arrays import Bools, Floats, Ints, check_array
 from signpair.chosen.fit import Fit
-from signpair.chosen.network_status import status_of
 from signpair.errors import require
+from signpair.methods import METHODS, MethodKey
 from signpair.methods.predictor import prior_log_odds
-from signpair.model.classifier import LINKED
+from signpair.model.classifier import LINKED, NEW, UNLINKED
 from signpair.model.regression import (
     LEAST_SLOPE,
     SETTINGS,
@@ -151,6 +157,18 @@ class Ensemble:
             centres, np.maximum(slopes.ravel(), LEAST_SLOPE), intercepts, BEND
         )
         return replace(self, gaps=np.maximum(gaps, self.gaps), calibration=calibration)
+
+
+def of_networks(members: Sequence[MethodKey]) -> Bools:
+    """Say for each member whether it reads a network."""
+    return np.array([METHODS[key.method].needs == "partners" for key in members])
+
+
+def status_of(scores: Floats, networks: Bools) -> Ints:
+    """Tell the status of the dataset's proteins from scores (n_terms, n_members, n_proteins)."""
+    if not networks.any():
+        return np.full(scores.shape[2], NEW)
+    return np.where(scores[:, networks].any(axis=(0, 1)), LINKED, UNLINKED)
 
 
 def fit_ensembles(

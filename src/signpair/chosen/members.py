@@ -59,11 +59,12 @@ def choose_evaluated(
     defaults = [name for name, method in METHODS.items() if method.by_default]
     keys: list[MethodKey] = []
     for source in sources:
-        own = chosen if methods else [*defaults, *SOURCES[source.kind].members]
-        keys += _keys(source, features, [name for name in own if not METHODS[name].learns_kernel])
+        names = chosen if methods else [*defaults, *SOURCES[source.kind].members]
+        keys += _keys(source, features, [name for name in names if not METHODS[name].learns_kernel])
     together = [name for name in METHODS if name in chosen and METHODS[name].learns_kernel]
     keys += [MethodKey(ALL_SOURCES, NO_FEATURES, name) for name in together]
-    keys += [ENSEMBLE] * (not methods or ENSEMBLE.method in methods)
+    if not methods or ENSEMBLE.method in methods:
+        keys.append(ENSEMBLE)
     if not keys:
         raise InputError(
             "Config, methods: composition and networks get no SVM-pairwise. Add smith_waterman to "
@@ -116,7 +117,7 @@ def _with_identity(keys: list[MethodKey], sources: Sequence[SourceSettings]) -> 
 
 
 def family_source(sources: Sequence[Capabilities]) -> str:
-    """The source that defines homology: the first with E-values, or else with self-scores."""
+    """Name the source that defines homology: the first with E-values, or else with self-scores."""
     able = [o for o in sources if o.meets("self_scores") and SOURCES[o.kind].homology]
     if not able:
         raise InputError(
@@ -127,7 +128,7 @@ def family_source(sources: Sequence[Capabilities]) -> str:
 
 
 def options_for(key: MethodKey, config: Config) -> Options:
-    """Only what this method uses, so that a setting of another method refits nothing."""
+    """Keep only the settings that the method uses, so that no other setting makes it fit again."""
     method = METHODS[key.method]
     options = Options(key.method, key.features, _grid(method.grid or key.features, config))
     if method.uses_solver:
@@ -140,8 +141,8 @@ def options_for(key: MethodKey, config: Config) -> Options:
 def _grid(name: str, config: Config) -> tuple[float, ...]:
     if name not in GRIDS:
         return ()
-    given = config.evaluation.lambda_n
-    grid = given.get(name) if isinstance(given, Mapping) else given
+    setting = config.evaluation.lambda_n
+    grid = setting.get(name) if isinstance(setting, Mapping) else setting
     return tuple(sorted(map(float, set(grid or GRIDS[name])), reverse=True))
 
 

@@ -10,8 +10,7 @@ import numpy as np
 
 from signpair import archive
 from signpair.arrays import Bools, Floats, Ints
-from signpair.chosen.ensemble import Ensemble
-from signpair.chosen.network_status import of_networks, status_of
+from signpair.chosen.ensemble import Ensemble, of_networks, status_of
 from signpair.data.labels import Group, Labels
 from signpair.errors import require, require_known
 from signpair.methods import FEATURE_MAPS, METHODS, NO_FEATURES, MethodKey

@@ -11,11 +11,10 @@ from typing import NamedTuple
 import numpy as np
 
 from signpair.arrays import Bools, Ints
-from signpair.chosen.ensemble import fit_ensembles
+from signpair.chosen.ensemble import fit_ensembles, of_networks
 from signpair.chosen.evaluate.protocol import TestedSplit, evaluate_ensemble, evaluate_method
 from signpair.chosen.fit import Fit, fit_method, side_by_side
 from signpair.chosen.members import Capabilities, choose_members, family_source, options_for
-from signpair.chosen.network_status import of_networks
 from signpair.chosen.per_term import Member, PerTerm
 from signpair.chosen.splits import Splits, draw_splits
 from signpair.config import Config

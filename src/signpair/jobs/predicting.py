@@ -18,7 +18,7 @@ from signpair.model.predict import annotate_searched, log_warnings, scorable
 from signpair.model.request import Request
 from signpair.model.results import Result, read_results
 from signpair.model.trained import TrainedModel
-from signpair.tsv import line
+from signpair.outputs.tsv import result_lines
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +59,7 @@ def write_predictions(
     adapter = TypeAdapter(Result)
     with atomic_write(rows_path) as table, atomic_write(json_path) as copy:
         for result in results:
-            table.writelines(line(row).encode() for row in result.rows())
+            table.write(result_lines(result).encode())
             copy.write(adapter.dump_json(_for_report(result, model)) + b"\n")
 
 

@@ -47,7 +47,7 @@ class Neighbour:
 
     @cached_property
     def numbers(self) -> str:
-        """Its score and E-value, as printed beside each of its many contributions."""
+        """The score and E-value are printed beside each of the protein's many contributions."""
         evalue = "" if self.evalue is None else f", evalue={self.evalue:.2g}"
         return f"score={self.score:.7g}{evalue}"
 
@@ -86,7 +86,7 @@ class Reasons:
 
     @property
     def unlisted(self) -> float | None:
-        """The rest of `others`, which comes from the training proteins that are not listed."""
+        """This is the part of `others` that comes from training proteins that are not listed."""
         return None if self.others is None else self.others - (self.head or 0)
 
 
@@ -124,7 +124,7 @@ class Result:
         return as_text(self.notes) if self.notes else ""
 
     def rows(self) -> Iterator[tuple[object, ...]]:
-        """In the order of COLUMNS. A protein without a prediction still has a row."""
+        """Yield the cells in the order of COLUMNS. A protein without a prediction has a row too."""
         for p in self.predictions or [Prediction(Term("", ""), homologue=self.homologue)]:
             evidence = p.reasons.evidence_text
             yield (
@@ -135,7 +135,7 @@ class Result:
 
 
 def hit_cells(hit: Hit | None) -> tuple[object, ...]:
-    """In the order of HIT_COLUMNS, with no more digits than mean anything."""
+    """Return the cells of HIT_COLUMNS, with no more digits than mean anything."""
     if hit is None:
         return "", "", None, None, None
     shares = round(hit.identity, 3), round(hit.coverage, 3)

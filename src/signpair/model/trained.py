@@ -41,7 +41,7 @@ class TrainedModel:
         )
 
     def absent_terms(self, taxon: int | None) -> Bools:
-        """(n_terms,) those that the taxon's clade does not have."""
+        """Say for each term whether the taxon's clade lacks it."""
         if taxon is None:
             return np.zeros(len(self.labels.terms), bool)
         require_taxon(self.taxonomy, taxon)

@@ -16,7 +16,7 @@ BYTES_PER_PROTEIN = 8000  # of a reference for all terms, at the peak of its tra
 
 
 def excess(lengths: Mapping[str, int], limits: Limits) -> str | None:
-    """Why a dataset with these protein lengths is refused, if it is."""
+    """Say why a dataset with these protein lengths is refused, if it is."""
     count, longest = len(lengths), max(lengths, key=lengths.__getitem__)
     if count > limits.proteins:
         fault, key, value = f"has {count:,} proteins", "proteins", count

@@ -24,7 +24,7 @@ def read_reference(
     log: InputLog,
     without: tuple[str, ...] = (),
 ) -> Reference:
-    """`without` are evidence codes to leave out, whatever the settings accept."""
+    """Read and check a dataset. `without` are evidence codes to leave out in any case."""
 
     def refuse(fault: str | None) -> None:
         if fault:

@@ -36,7 +36,7 @@ class SourceSettings(Section):
         return next((key for key in type(self).model_fields if key in SOURCES), self.name)
 
     def paths(self) -> list[Path]:
-        """The local files whose content decides the scores."""
+        """List the local files whose content decides the scores."""
         return []
 
 
@@ -149,17 +149,17 @@ SOURCES = {
 }
 
 
-def source_settings(given: object) -> SourceSettings:
-    """An entry of a dataset's `sources`, as the settings of its kind."""
-    if isinstance(given, SourceSettings):
-        return given
+def source_settings(entry: object) -> SourceSettings:
+    """Check an entry of a dataset's `sources`, and return the settings of its kind."""
+    if isinstance(entry, SourceSettings):
+        return entry
     bare = [name for name, kind in SOURCES.items() if kind.settings is SourceSettings]
-    if not isinstance(given, Mapping):
-        if name := next((name for name in bare if name == str(given).casefold()), None):
+    if not isinstance(entry, Mapping):
+        if name := next((name for name in bare if name == str(entry).casefold()), None):
             return SourceSettings(name=name)
         others = "Other sources look like {name: esm, embeddings: facebook/esm2_t6_8M_UR50D}."
-        raise ValueError(f"{given!r} is not a source. {suggest(str(given), bare)} {others}")
-    keys = {key: value for key, value in given.items() if value is not None}
+        raise ValueError(f"{entry!r} is not a source. {suggest(str(entry), bare)} {others}")
+    keys = {key: value for key, value in entry.items() if value is not None}
     keyed = [name for name in SOURCES if name not in bare]
     kind = next((name for name in keyed if name in keys), keys.get("name"))
     known = {key for other in SOURCES.values() for key in other.settings.model_fields}
@@ -167,8 +167,8 @@ def source_settings(given: object) -> SourceSettings:
         raise ValueError(f"unknown key {unknown[0]!r}. {suggest(unknown[0], sorted(known))}")
     if not (kind in bare or (kind in keyed and kind in keys)):
         raise ValueError(f"add one of the keys {', '.join(keyed)} to {keys.get('name', '')!r}.")
-    own = SOURCES[kind].settings
-    if strays := sorted(keys.keys() & known - own.model_fields.keys()):
+    section = SOURCES[kind].settings
+    if strays := sorted(keys.keys() & known - section.model_fields.keys()):
         remedy = "Remove it, or make it a source of its own."
         raise ValueError(f"`{strays[0]}` does not go with {kind}. {remedy}")
-    return own.model_validate(keys)
+    return section.model_validate(keys)

@@ -37,9 +37,9 @@ class Alignment(Source):
 
     @classmethod
     def open(cls, settings: SourceSettings, context: Context) -> Self:
-        given, local = context.alignment, settings.kind != "needleman_wunsch"
-        scoring = Scoring(given.matrix, given.gap_open, given.gap_extend, local)
-        choose_engine(given.engine, scoring)  # which names one that is missing
+        section, local = context.alignment, settings.kind != "needleman_wunsch"
+        scoring = Scoring(section.matrix, section.gap_open, section.gap_extend, local)
+        choose_engine(section.engine, scoring)  # which names one that is missing
         return cls(settings.kind, context.reference, scoring, karlin_altschul(scoring))
 
     def search(self, queries: Proteins) -> Similarities:
@@ -49,8 +49,14 @@ class Alignment(Source):
         return score_pairs(queries, self.reference, self.scoring, fastest_engine(self.scoring))
 
     def from_saved_search(self, queries: Proteins, saved: Ints | None) -> Similarities:
-        own = self._self_scores(queries), self._reference_self_scores
-        return Similarities(saved, queries, self.reference, *own, self.statistics)
+        return Similarities(
+            saved,
+            queries,
+            self.reference,
+            self._self_scores(queries),
+            self._reference_self_scores,
+            self.statistics,
+        )
 
     def check(self) -> None:
         require(len(self.reference.residues), "an alignment has no sequences")

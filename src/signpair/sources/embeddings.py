@@ -36,28 +36,36 @@ class Embeddings(Source):
 
     @classmethod
     def open(cls, settings: SourceSettings, context: Context) -> Self:
-        """By default the upper half of the layers, which predicts function better than the last."""
+        """The default is the upper half of the layers, which predicts better than the last."""
         assert isinstance(settings, EmbeddingSettings)
-        found, pooling = find_checkpoint(settings.embeddings), settings.pooling or ["mean"]
-        layers = sorted(settings.layers or range(found.layers // 2 + 1, found.layers + 1))
-        if layers[-1] > found.layers:
+        checkpoint, pooling = find_checkpoint(settings.embeddings), settings.pooling or ["mean"]
+        layers = sorted(settings.layers or range(checkpoint.layers // 2 + 1, checkpoint.layers + 1))
+        if layers[-1] > checkpoint.layers:
             raise InputError(
-                f"Config, source {settings.name!r} > layers: {found.name} has no layer "
-                f"{layers[-1]}. Choose from 1 to {found.layers}."
+                f"Config, source {settings.name!r} > layers: {checkpoint.name} has no layer "
+                f"{layers[-1]}. Choose from 1 to {checkpoint.layers}."
             )
-        reason = f"layers of the language model with sha256 {found.sha256[:16]}"
+        reason = f"layers of the language model with sha256 {checkpoint.sha256[:16]}"
         used = [f"{' and '.join(pooling)} of layers {' '.join(map(str, layers))}"]
         context.log.add(settings.embeddings, "read", reason, len(layers), used)
-        recipe = found.name, found.sha256, layers, pooling, settings.dtype, SHARPNESS
-        return cls(settings.kind, context.reference, *recipe)
+        return cls(
+            settings.kind,
+            context.reference,
+            checkpoint.name,
+            checkpoint.sha256,
+            layers,
+            pooling,
+            settings.dtype,
+            SHARPNESS,
+        )
 
     def prepare(self) -> None:
         try:
-            found = self.checkpoint
+            checkpoint = self.checkpoint
         except InputError as error:
             hint = "signpair predict takes another folder as --language-model."
             raise InputError(f"{error} {hint}") from error
-        fits = self.layers[-1] <= found.layers
+        fits = self.layers[-1] <= checkpoint.layers
         if not (fits and self.select(self._network(["M"])).size == self.dimensions):
             raise InputError(f"The model's vectors do not fit {self.model}. Train it again.")
 
@@ -99,11 +107,13 @@ class Embeddings(Source):
         size = self.checkpoint.size
         return Cost(size / FLOPS, 1e9 + 3 * size)
 
-    def for_model(self, kept: Ints, found: Similarities) -> Self:
-        return replace(super().for_model(kept, found), vectors=np.array(found.scores[kept]))
+    def for_model(self, kept: Ints, self_search: Similarities) -> Self:
+        return replace(
+            super().for_model(kept, self_search), vectors=np.array(self_search.scores[kept])
+        )
 
-    def for_all_terms(self, found: Similarities) -> Self:
-        return replace(self, vectors=np.array(found.scores[:0]))
+    def for_all_terms(self, self_search: Similarities) -> Self:
+        return replace(self, vectors=np.array(self_search.scores[:0]))
 
     def cached_in(self, folder: Path) -> Source:
         return _Cached(**fields_of(self), cache=folder)
@@ -124,19 +134,19 @@ class Embeddings(Source):
         )
 
     def select(self, pooled: Floats) -> Floats:
-        """(n_proteins, n_dimensions), from (n_proteins, all poolings, all layers, width)."""
+        """Cut (n_proteins, all poolings, all layers, width) down to (n_proteins, n_dimensions)."""
         poolings = [POOLINGS.index(name) for name in self.pooling]
         return pooled[:, poolings][:, :, np.subtract(self.layers, 1)].reshape(len(pooled), -1)
 
     @cached_property
     def checkpoint(self) -> Checkpoint:
-        found = find_checkpoint(self.model)
-        if found.sha256 != self.sha256:
+        checkpoint = find_checkpoint(self.model)
+        if checkpoint.sha256 != self.sha256:
             raise InputError(
                 f"{self.model} does not have the weights that were trained on, whose sha256 is "
                 f"{self.sha256}. Use that version of the language model, or train again."
             )
-        return found
+        return checkpoint
 
     @cached_property
     def _network(self) -> Callable[[Sequence[str]], Floats]:

@@ -109,36 +109,36 @@ class Source(ABC):
 
     @property
     def dimensions(self) -> int:
-        """Of its vectors, if `search` gives Vectors."""
+        """This is the length of the source's vectors, or 0 if `search` gives no Vectors."""
         return 0
 
     @property
     def batch(self) -> int:
-        """How many residues of queries are best searched at once."""
+        """So many residues of queries are best searched at once."""
         return 20_000
 
     @property
     def shard_residues(self) -> float:
-        """How many are worth a job of their own."""
+        """So many residues of queries are worth a job of their own."""
         return 2e5  # about a minute with the smallest language model
 
     def cost(self) -> Cost:
         return Cost()
 
-    def for_model(self, kept: Ints, found: Similarities) -> Self:
-        """With only these proteins as its reference. `found` is the whole reference's search."""
+    def for_model(self, kept: Ints, self_search: Similarities) -> Self:
+        """Keep only these proteins as the reference, given the whole reference's self-search."""
         return replace(self, reference=self.reference.take(kept))
 
-    def for_all_terms(self, found: Similarities) -> Self:
-        """As a model of all terms keeps it. `found` is the reference's search of itself."""
+    def for_all_terms(self, self_search: Similarities) -> Self:
+        """Return the source as a model of all terms keeps it, given the reference's self-search."""
         return self
 
     def cached_in(self, folder: Path) -> "Source":
-        """The same source, with a `search` that keeps there whatever is costly and reusable."""
+        """Return the same source, but with a `search` that keeps its costly work in this folder."""
         return self
 
     def key(self) -> str:
-        """A digest of all that decides the parts. Datasets with the same key share them."""
+        """Digest all that decides the parts. Datasets with the same key share them."""
         fields = {k: v for k, v in archive.fields_of(self).items() if k != "reference"}
         code = file_sha256(Path(inspect.getfile(type(self))))
         return digest([repr(fields), code, self.reference.checksum()])
@@ -147,7 +147,7 @@ class Source(ABC):
         return even_parts(self.reference, self.shard_residues)
 
     def compute(self, part: Part, engine: str, cache: Path) -> NDArray[Any]:
-        """A row for each protein of the part. Neither the engine nor the cache may change it."""
+        """Return a row for each protein of the part. Neither engine nor cache may change it."""
         return self.search(self.reference.take(range(*part))).dense()
 
     def merge(self, parts: Mapping[Part, Path], path: Path) -> None:
@@ -162,12 +162,14 @@ class Source(ABC):
 
     def recall(self, path: Path) -> Similarities:
         scores = np.load(path, mmap_mode="r")
-        own = _diagonal(scores)
-        return Similarities(scores, self.reference, self.reference, own, own, self.statistics)
+        self_scores = _diagonal(scores)
+        return Similarities(
+            scores, self.reference, self.reference, self_scores, self_scores, self.statistics
+        )
 
 
 def even_parts(proteins: Proteins, residues: float) -> list[Part]:
-    """Ranges that each have about as many residues, and no more than about this many."""
+    """Cut the proteins into ranges of like size, with no more than about so many residues."""
     ends = proteins.offsets[1:]
     count = math.ceil(ends[-1] / residues)
     cuts = np.searchsorted(ends, ends[-1] * np.arange(1, count) / count) + 1
@@ -181,7 +183,7 @@ def source_class(kind: str) -> type[Source]:
 
 
 def source_from(fields: dict[str, Any]) -> Source:
-    """A source of any kind, from the plain fields that an archive holds."""
+    """Rebuild a source of any kind from the plain fields that an archive holds."""
     return archive.typed(source_class(fields["kind"]), fields)
 
 

@@ -42,13 +42,12 @@ class Scored:
 def score_sample(
     training_data: TrainingData, classifier: AllTerms, sample: Sample, hits: Hits
 ) -> Iterator[Scored]:
-    """Only here are the sample's labels looked at, and only to be stored as the truth."""
-    found, visible = (
-        training_data.similarities(sample, hits),
-        sample.visible(training_data.labels),
-    )
-    trial = _Trial(training_data, classifier, sample, found, visible)
-    alone = replace(trial, found={**found, **{n: _as_new(found[n]) for n in classifier.networks}})
+    """Score the held-out sample. Its labels are read only to be stored as the truth."""
+    similarities = training_data.similarities(sample, hits)
+    visible = sample.visible(training_data.labels)
+    trial = _Trial(training_data, classifier, sample, similarities, visible)
+    without_partners = {name: _as_new(similarities[name]) for name in classifier.networks}
+    alone = replace(trial, similarities={**similarities, **without_partners})
     for number, group in enumerate(training_data.labels.groups):
         if rows := np.flatnonzero(group.has(sample.queries)).tolist():
             aspect = Aspect(visible, visible.groups[number])
@@ -60,7 +59,7 @@ def score_sample(
             if classifier.networks:
                 probabilities[WITHOUT_NETWORKS] = _sparse(alone.ensemble(rows, number))
             truth = Aspect(training_data.labels, group).positive(sample.queries[rows])
-            ids = [found[SEARCH].queries.ids[row] for row in rows]
+            ids = [similarities[SEARCH].queries.ids[row] for row in rows]
             yield Scored(aspect, ids, truth, trial.may_be_called[rows], probabilities)
 
 
@@ -69,7 +68,7 @@ class _Trial:
     training_data: TrainingData
     classifier: AllTerms
     sample: Sample
-    found: BySource
+    similarities: BySource
     visible: Labels
 
     def ensemble(self, rows: Sequence[int], number: int) -> Iterator[Floats]:
@@ -79,7 +78,7 @@ class _Trial:
                 yield expit(scores.log_odds)
 
     def hit_share(self, row: int, aspect: Aspect) -> Floats:
-        """Each term's share of the scores of the best significant hits."""
+        """Return each term's share of the scores of the best significant hits."""
         hits = self._significant[row]
         hits = hits[aspect.group.has(hits)][:SHARED_HITS]
         scores = self.searched.scores[[row]][:, hits].toarray()[0].astype(float)
@@ -96,7 +95,7 @@ class _Trial:
 
     @property
     def searched(self) -> Similarities:
-        return self.found[SEARCH]
+        return self.similarities[SEARCH]
 
     @property
     def _queries(self) -> Proteins:
@@ -104,14 +103,14 @@ class _Trial:
 
     @cached_property
     def _significant(self) -> list[Ints]:
-        """For each query, the best first."""
+        """This lists each query's significant hits, the best first."""
         rows, columns, _ = self.searched.significant()
         return np.split(columns, np.searchsorted(rows, np.arange(1, len(self._queries))))
 
     @cached_property
     def _scorer(self) -> Scorer:
         return self.classifier.scorer(
-            self.visible, self.found, np.arange(len(self.sample.training))
+            self.visible, self.similarities, np.arange(len(self.sample.training))
         )
 
     @cached_property

@@ -8,9 +8,8 @@ import numpy as np
 from scipy.special import expit
 
 from signpair.arrays import Bools, Floats
-from signpair.chosen.ensemble import Ensemble, log_odds_by_status
+from signpair.chosen.ensemble import Ensemble, log_odds_by_status, status_of
 from signpair.chosen.fit import Against, Fit, fit_method, score_rows
-from signpair.chosen.network_status import status_of
 from signpair.evaluation.split import Split
 from signpair.methods import MethodKey
 from signpair.methods.options import Options
@@ -19,7 +18,7 @@ from signpair.model.classifier import LINKED, NEW
 
 @dataclass(frozen=True, eq=False)
 class Tested:
-    """One method on one split, for one group of terms."""
+    """The result of one method on one split, for one group of terms."""
 
     fit: Fit
     scores: Floats  # (n_terms, n_lambdas, n_test)
@@ -30,7 +29,7 @@ class Tested:
 
     @property
     def chosen_scores(self) -> Floats:
-        """(n_terms, n_test)"""
+        """These are the test scores at each term's chosen lambda, (n_terms, n_test)."""
         return self.scores[np.arange(len(self.scores)), self.fit.chosen]
 
 
@@ -52,16 +51,16 @@ def evaluate_method(options: Options, against: Against, split: Split, labels: Bo
 def evaluate_ensemble(
     ensembles: Sequence[Ensemble], members: Sequence[Tested], networks: Bools
 ) -> Tested:
-    """`ensembles` are by case, and `networks` says which members are those of one."""
+    """`ensembles` are by network status, and `networks` says which members use a network."""
     training = np.stack([member.fit.out_of_fold for member in members], axis=1)
     test = np.stack([member.chosen_scores for member in members], axis=1)
-    fitted, found = (
+    fitted, predicted = (
         expit(log_odds_by_status(ensembles, s, status_of(s, networks))) for s in (training, test)
     )
     undefined, first = np.full(len(test), np.nan), np.zeros(len(test), dtype=int)
-    gaps = np.max([each.gaps for each in ensembles], axis=0)
+    gaps = np.max([ensemble.gaps for ensemble in ensembles], axis=0)
     fit = Fit(undefined[:1], first, gaps[:, None], undefined, fitted)
-    tested = Tested(fit, found[:, None], are_probabilities=True)
+    tested = Tested(fit, predicted[:, None], are_probabilities=True)
     if not networks.any():
         return tested
     alone = expit(ensembles[NEW].log_odds(test))

@@ -39,8 +39,8 @@ class Evaluator:
         hits = np.zeros(len(split.test), bool) if has_hit is None else has_hit
         notes = map(self._no_call_reason, self.proteins.take(split.test).sequences, hits)
         thresholds = np.array([np.inf if note else self.precision for note in notes])
-        sides = labels.dense(group, split.train), labels.dense(group, split.test)
-        return Truth(labels.terms_of(group), *sides, has_hit, thresholds)
+        training, test = labels.dense(group, split.train), labels.dense(group, split.test)
+        return Truth(labels.terms_of(group), training, test, has_hit, thresholds)
 
     @cached_property
     def _has_hit(self) -> list[list[Bools]]:
@@ -75,15 +75,15 @@ def evaluation_tables(
 def _measure(
     evaluator: Evaluator, runs: Iterable[TestedSplit], measures: Sequence[Measure]
 ) -> list[pd.DataFrame]:
-    """A frame of records for each measure. Only one run is in memory at a time."""
+    """Return a frame of records for each measure. Only one run is in memory at a time."""
     labels, truth = evaluator.splits.labels, cache(evaluator.truth)
-    found: list[list[Record]] = [[] for _ in measures]
+    by_measure: list[list[Record]] = [[] for _ in measures]
     for key, repeat, by_group in runs:
         keys = key._asdict() | {"repeat": repeat}
         for number, tested in by_group.items():
-            for rows, measure in zip(found, measures, strict=True):
+            for rows, measure in zip(by_measure, measures, strict=True):
                 rows += (keys | record for record in measure(tested, truth(number, repeat)))
-    return [_in_category_order(pd.DataFrame(rows), labels) for rows in found]
+    return [_in_category_order(pd.DataFrame(rows), labels) for rows in by_measure]
 
 
 def _in_category_order(frame: pd.DataFrame, labels: Labels) -> pd.DataFrame:

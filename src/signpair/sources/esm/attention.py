@@ -98,18 +98,20 @@ def _multiply(_: Any, left: Any, right: Any, product: Any) -> Any:
         lanes, (rows, inner) = _Floats(builder), cgutils.unpack_tuple(builder, left.shape)
         sums, tile = lanes.variables(ROWS), cgutils.intp_t(ROWS)
         with lanes.loop(builder.udiv(rows, tile)) as number:
-            own = [builder.add(builder.mul(number, tile), cgutils.intp_t(r)) for r in range(ROWS)]
+            tile_rows = [
+                builder.add(builder.mul(number, tile), cgutils.intp_t(r)) for r in range(ROWS)
+            ]
             for total in sums:
                 builder.store(lanes.floor, total)
             with lanes.loop(inner) as k:
                 vector = lanes.load(right.data, k)
-                for row, total in zip(own, sums, strict=True):
+                for row, total in zip(tile_rows, sums, strict=True):
                     at = cgutils.get_item_pointer(
                         context, builder, signature.args[0], left, [row, k]
                     )
                     factor = lanes.spread(builder.load(at))
                     builder.store(lanes.multiply_add(factor, vector, builder.load(total)), total)
-            for row, total in zip(own, sums, strict=True):
+            for row, total in zip(tile_rows, sums, strict=True):
                 lanes.store(builder.load(total), product.data, row)
 
     return types.void(left, right, product), write

@@ -74,11 +74,13 @@ class Transformer:
         if self._rotary:
             torch.view_as_complex(triples.unflatten(-1, (-1, 2)))[:, :2] *= turns
         mixed = torch.empty_like(state).view(len(state), self._heads, -1)
-        for own, output in zip(triples.split(lengths), mixed.split(lengths), strict=True):
-            if own.is_cpu and own.shape[-1] % ROWS == 0:
-                attend(own.numpy(), output.numpy())
+        for triple, output in zip(triples.split(lengths), mixed.split(lengths), strict=True):
+            if triple.is_cpu and triple.shape[-1] % ROWS == 0:
+                attend(triple.numpy(), output.numpy())
             else:
-                by_head = functional.scaled_dot_product_attention(*own.permute(1, 2, 0, 3)[:, None])
+                by_head = functional.scaled_dot_product_attention(
+                    *triple.permute(1, 2, 0, 3)[:, None]
+                )
                 output[:] = by_head[0].transpose(0, 1)
         return self._linear(mixed.flatten(1), name + "output.dense")
 
