@@ -13,9 +13,9 @@ from signpair.cli import main
 from signpair.sources import search
 
 def timed(*arguments, best_hits=search.best_hits, **options):
-    start = time.thread_time()
+    start = time.process_time()
     found = best_hits(*arguments, **options)
-    searches.append(time.thread_time() - start)
+    searches.append(time.process_time() - start)
     return found
 
 searches, search.best_hits = [], timed

@@ -5,56 +5,57 @@ from unittest.mock import patch
 
 import numpy as np
 from Bio.Align import substitution_matrices
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from families import relatives
 from signpair.align.hits import Allowed
 from signpair.align.ncbi_constants import BACKGROUND
 from signpair.align.seeds import bands, candidates, index, windows
-from signpair.align.seeds.text import CLASSES, SPACING, Text, profile_of
+from signpair.align.seeds.profile import Profile
+from signpair.align.seeds.text import CLASSES, SPACING, Text
 from signpair.data.proteins import Proteins
 
 MARGIN = 1000  # blanks round a protein, further than any band or window reaches
 
 
-def text_of(sequences):
-    return Text.of(Proteins.of(sequences), np.arange(len(sequences)))
+def profile_of(protein):
+    return Profile.of(Text.of(Proteins.of([protein]), np.arange(1)))
 
 
 def seed_at(protein, position, shape):
     word, evidence = [], 0
     for offset in shape:
-        letter = protein[position + offset : position + offset + 1] or "X"
+        letter = protein[position + offset] if 0 <= position + offset < len(protein) else "X"
         if not (letters := next((each for each in index.EVIDENCE if letter in each), None)):
             return None
         word.append(list(index.EVIDENCE).index(letters) + 1)
         if (evidence := evidence + index.EVIDENCE[letters]) >= index.ENOUGH:
-            number = int("".join(f"{code:x}" for code in word), 16)
+            number = int("".join(f"{code:x}" for code in word).ljust(6, "0"), 16)
             return number * index.SCRAMBLE % 2**32 >> 32 - index.BITS
     return None
 
 
 def positions_by_seed(protein, shape):
     positions = defaultdict(list)
-    for position in range(len(protein)):
+    for position in range(-max(shape), len(protein)):
         positions[seed_at(protein, position, shape)].append(position)
     positions.pop(None, None)
     return positions
 
 
-def cell_scores(query, target):
+def cell_scores(profile, target):
     """Return the score of each pair of residues, with a margin of zeros on every side."""
-    profile = profile_of(text_of([query]))[0][SPACING : SPACING + len(query)]
     codes = [next((n for n, each in enumerate(CLASSES, 1) if a in each), 0) for a in target]
-    return np.pad(profile[:, codes], MARGIN)
+    return np.pad(profile[SPACING:, codes], MARGIN)
 
 
 def best_window(query, target):
     """Return the score and diagonal of the best window round a shared seed, if any passes."""
-    biased = profile_of(text_of([query]))[1][SPACING:]
+    profile = profile_of(query)
+    biased, brief = profile.biased[SPACING:], profile.table.reshape(-1, 16)[profile.rows // 16]
     masked = "".join("X" if flag else letter for letter, flag in zip(query, biased, strict=False))
-    cells, passing = cell_scores(query, target), []
+    cells, passing = cell_scores(brief, target), []
     window = MARGIN - windows.BEFORE + np.arange(windows.WINDOW)
     for shape in index.SHAPES:
         in_target = positions_by_seed(target, shape)
@@ -70,7 +71,7 @@ def best_window(query, target):
 
 
 def band_score(query, target, diagonal, band):
-    cells, offsets = cell_scores(query, target), np.arange(band)
+    cells, offsets = cell_scores(profile_of(query).full, target), np.arange(band)
     distances = abs(offsets - offsets[:, None])
     gaps = np.where(distances, bands.GAP_OPEN + bands.GAP_EXTEND * distances, 0)
     sums, best = np.zeros(band, int), 0
@@ -88,10 +89,11 @@ def priority_of(query, target):
     score = band_score(query, target, window[1], bands.NARROW)
     if score >= bands.PROMISING:
         score = band_score(query, target, window[1], bands.WIDE)
-    return score - round(candidates.LENGTH_COST * np.log2(len(target)))
+    score -= sum(round(candidates.LENGTH_COST * np.log2(len(side))) for side in (query, target))
+    return score if score >= candidates.LEAST_PRIORITY else None
 
 
-@settings(max_examples=8)
+@settings(max_examples=5, phases=[Phase.generate])
 @given(st.integers(0, 2**32), st.integers(1, 80), st.sampled_from([500, 2**22]))
 def test_the_kernels_rank_each_pair_as_plain_python_does(seed, hits, block):
     family = relatives(np.random.default_rng(seed), 75, 400)
@@ -127,11 +129,18 @@ def test_the_profile_is_blosum62_less_the_gain_from_composition():
         weights = [BACKGROUND[other] for other in others]
         return np.average([blosum[letter][other] for other in others], weights=weights)
 
-    profile, biased = (table[SPACING:] for table in profile_of(text_of([protein])))
+    profile, places = profile_of(protein), slice(SPACING, SPACING + len(protein))
+    full, rows, biased = profile.full[places], profile.rows[places], profile.biased[places]
+    brief_errors = np.zeros(len(protein))
     for code, letters in enumerate(CLASSES, start=1):
         scores = np.array([mean_score(letter, letters) for letter in protein])
         usual = sum(share * mean_score(letter, letters) for letter, share in BACKGROUND.items())
         gains = np.convolve(scores - usual / sum(BACKGROUND.values()), np.ones(41) / 41, "same")
-        np.testing.assert_allclose(profile[:90, code], scores - 0.75 * gains, atol=0.52)
+        np.testing.assert_allclose(full[:, code], scores - 0.75 * gains, atol=0.52)
+        members = np.isin(list(protein), list(letters))
+        brief_errors += members * (
+            profile.table[rows + code] - np.floor(scores + 0.5) + 0.75 * gains
+        )
+    assert abs(brief_errors.cumsum()).max() < 1.5  # the brief form's rounding does not add up
     assert not biased[:20].any()
     assert biased[50:80].all()

@@ -22,6 +22,7 @@ Report = Callable[[float], None]  # is told the share of the work that is done, 
 Finder = Callable[[Proteins, Proteins, int, Allowed, int, Report], Sequence[Candidates | None]]
 
 SHORTEST = 100  # residues that a shorter query counts for in a batch, whose rows take memory too
+HIGH = 190  # the priority from which an exact score is likely to be too high for a byte
 FINDING = 0.6  # of a batch's time goes to finding its candidates, and the rest to aligning them
 
 
@@ -116,9 +117,9 @@ class _Search:
 
     def _align(self, query: str, candidates: Candidates) -> Hits:
         best = _best(candidates.columns, candidates.priority, self.hits)
-        columns = candidates.columns[best]
-        scores = Layout.of(self.reference, columns).scores(query, self.scoring)
-        return Hits(columns, scores, candidates.priority[best])
+        columns, priority = candidates.columns[best], candidates.priority[best]
+        layout = Layout.of(self.reference, columns, high=priority >= HIGH)
+        return Hits(columns, layout.scores(query, self.scoring), priority)
 
     def _align_all(self, query: Proteins, allowed: Allowed) -> Hits:
         """Align one query to every protein that it may hit. The scores are then the priorities."""

@@ -107,6 +107,10 @@ class Vectors:
         entries = Vectors(self.builder, 8, 16).load(pointer, offset)
         return self.shuffle(entries, [lane % 16 for lane in range(self.lanes)])
 
+    def constant_table(self, entries: list[int]) -> Value:
+        """The same for up to 16 numbers that are known when compiling."""
+        return ir.Constant(self.type, (entries + [0] * 16)[:16] * (self.lanes // 16))
+
     def look_up(self, table: Value, codes: Value) -> Value:
         """table[code] in each lane, for bytes from 0 to 15."""
         if ARM:

@@ -16,7 +16,7 @@ from signpair.align.gapped import LETTERS, align_pack
 from signpair.align.packing import Pack
 from signpair.align.scoring import Aligner, Scoring, as_proteins
 from signpair.align.vectors import WIDTH
-from signpair.arrays import Ints
+from signpair.arrays import Bools, Ints
 from signpair.data.proteins import Proteins
 
 # Costs are in steps: one residue of the query against one vector.
@@ -62,20 +62,27 @@ class Layout:
     members: Ints  # (n_members,) positions in proteins
     packed: Ints  # positions in members of those in the lanes
     alone: Ints  # and of those left to the usual engine
+    high: Bools  # (n_members,) those that skip the bytes
     pack: Pack
 
     @classmethod
-    def of(cls, proteins: Proteins, members: Ints, bits: int = 8) -> Self:
-        lengths, lanes = proteins.lengths[members], WIDTH * 8 // bits
+    def of(
+        cls, proteins: Proteins, members: Ints, bits: int = 8, high: Bools | None = None
+    ) -> Self:
+        """Members that are expected to score too `high` for a byte go straight to 16 bits."""
+        high = np.zeros(len(members), bool) if high is None else high
+        lengths, lanes = np.where(high, 0, proteins.lengths[members]), WIDTH * 8 // bits
         order = np.argsort(-lengths)[: np.count_nonzero(lengths)]
         alone, packed = np.split(order, [np.argmin(_costs(lengths[order], lanes))])
-        return cls(proteins, members, packed, alone, Pack.of(proteins, members[packed], lanes))
+        return cls(
+            proteins, members, packed, alone, high, Pack.of(proteins, members[packed], lanes)
+        )
 
     def scores(self, query: str, scoring: Scoring) -> Ints:
         """Exact scores, (n_members,)."""
         scores, alone = np.zeros(len(self.members), np.int32), self.alone
         scores[self.packed] = align_pack(query, self.pack, scoring)
-        saturated = np.flatnonzero(scores == 2**self.pack.bits - 1)
+        saturated = np.flatnonzero(self.high | (scores == 2**self.pack.bits - 1))
         if self.pack.bits == 8 and len(saturated) > FEW:
             wider = Layout.of(self.proteins, self.members[saturated], bits=16)
             scores[saturated] = wider.scores(query, scoring)

@@ -11,14 +11,15 @@ import numpy as np
 from numba import types
 from numba.core import cgutils
 
-from signpair.align.seeds.text import Profile, Text
+from signpair.align.seeds.profile import Profile
+from signpair.align.seeds.text import Text
 from signpair.align.vectors import TILE, WIDTH, Value, Vectors, aligned, transpose_tile, unpack
 from signpair.arrays import Bytes, Ints
 from signpair.jit import compiled, intrinsic
 
 ROWS = 8  # residues of the query between two chances of a gap
 GAP_OPEN, GAP_EXTEND = 7, 1  # a gap is cheaper than usual, since it can seldom open in its place
-NARROW, WIDE = 32, 256  # diagonals in a band; multiples of TILE
+NARROW, WIDE = 32, 256  # diagonals in a band; powers of two
 PROMISING = 55  # the score in the narrow band from which a pair is scored again in the wide one
 
 
@@ -57,7 +58,7 @@ def band_scores(
             for lane in range(WIDTH):  # beyond its target's ends, a lane reads blanks
                 places[lane] = min(max(origins[lane] + top + column, lowest[lane]), highest[lane])
             transpose_tile(scratch, band + column, targets.codes, places, 0, 0)
-        _align_band(scores, first, profile, start + top, steps, scratch, band)
+        _align_band(scores, first, profile.full, start + top, steps, scratch, band)
     return scores[: len(members)]
 
 
@@ -77,15 +78,16 @@ def _align_band(_, scores, first, profile, top, steps, scratch, band):  # type: 
         sums, columns = scratch.data, v.at(scratch.data, band)
         with v.loop(band) as diagonal:
             v.store(v.floor, sums, diagonal)
+        excess = cgutils.alloca_once_value(builder, v.constant(0))
         base = cgutils.alloca_once_value(builder, wide.constant(128))
         best = cgutils.alloca_once_value(builder, wide.constant(0))
         with v.loop(steps) as step:
             row = builder.mul(step, number(ROWS))
             rows = Vectors(builder, 8, 16).at(profile.data, builder.add(top, row))
             tables = [v.table(rows, k) for k in range(ROWS)]
-            highest = _step_forwards(v, sums, band, tables, v.at(columns, row))
-            excess = v.max(highest, v.constant(0))
-            _gaps_backwards(v, sums, band, excess)
+            _add_rows(v, sums, band, tables, v.at(columns, row), v.load(excess))
+            highest = _allow_gaps(v, sums, band)
+            v.store(v.max(highest, v.constant(0)), excess)
             reached = builder.add(wide.load(base), builder.sext(highest, wide.type))
             wide.store(wide.max(wide.load(best), reached), best)
             wide.store(wide.max(wide.load(base), reached), base)
@@ -95,29 +97,34 @@ def _align_band(_, scores, first, profile, top, steps, scratch, band):  # type: 
     return types.void(scores, count, profile, count, count, scratch, count), emit
 
 
-def _step_forwards(
-    v: Vectors, sums: Value, band: Value, tables: list[Value], columns: Value
-) -> Value:
-    """Add ROWS residues to each diagonal, with gaps from the lower ones. Return the best sum."""
-    highest, gap = v.variables(2)
-    with v.loop(band) as diagonal:
-        codes = [v.load(v.at(columns, diagonal), k) for k in range(ROWS)]
-        total = v.add(v.load(sums, diagonal), v.sum_of_look_ups(tables, codes))
-        v.store(v.max(v.load(highest), total), highest)
-        v.store(_with_gap(v, total, gap), sums, diagonal)
-    return v.load(highest)
+def _add_rows(
+    v: Vectors, sums: Value, band: Value, tables: list[Value], columns: Value, excess: Value
+) -> None:
+    """Take the last step's excess from each diagonal, and add ROWS residues to it.
 
-
-def _gaps_backwards(v: Vectors, sums: Value, band: Value, excess: Value) -> None:
-    """Take the excess from each diagonal, and allow gaps from the higher ones."""
-    (gap,) = v.variables(1)
+    The diagonals are visited out of order. Neighbours share most of their columns, and LLVM would
+    try to keep those in registers, of which it has too few.
+    """
+    builder, number = v.builder, cgutils.intp_t
     with v.loop(band) as count:
-        diagonal = v.builder.sub(v.builder.sub(band, count), cgutils.intp_t(1))
+        diagonal = builder.and_(builder.mul(count, number(9)), builder.sub(band, number(1)))
+        codes = [v.load(v.at(columns, diagonal), k) for k in range(ROWS)]
         total = v.subtract(v.load(sums, diagonal), excess)
-        v.store(_with_gap(v, total, gap), sums, diagonal)
+        v.store(v.add(total, v.sum_of_look_ups(tables, codes)), sums, diagonal)
 
 
-def _with_gap(v: Vectors, total: Value, gap: Value) -> Value:
-    """`gap` carries the best sum of the diagonals so far, less the cost of its distance."""
-    v.store(v.max(v.subtract(v.load(gap), v.constant(GAP_EXTEND)), total), gap)
-    return v.max(total, v.subtract(v.load(gap), v.constant(GAP_OPEN)))
+def _allow_gaps(v: Vectors, sums: Value, band: Value) -> Value:
+    """Raise each diagonal to what a gap from another would give it, and return the best sum.
+
+    Two sweeps cross the band at once, one from each side. Each carries the best sum that it has
+    passed, less the cost of the distance.
+    """
+    highest, upwards, downwards = v.variables(3)
+    last = v.builder.sub(band, cgutils.intp_t(1))
+    with v.loop(band) as count:
+        for diagonal, gap in (count, upwards), (v.builder.sub(last, count), downwards):
+            total = v.load(sums, diagonal)
+            v.store(v.max(v.subtract(v.load(gap), v.constant(GAP_EXTEND)), total), gap)
+            v.store(v.max(total, v.subtract(v.load(gap), v.constant(GAP_OPEN))), sums, diagonal)
+        v.store(v.max(v.load(highest), v.load(upwards)), highest)
+    return v.load(highest)

@@ -8,9 +8,11 @@ import numpy as np
 
 from signpair.align.hits import Allowed, Candidates
 from signpair.align.seeds.bands import NARROW, PROMISING, WIDE, band_scores, scratch_for
-from signpair.align.seeds.index import NO_SEED, SHAPES, Seeder, index_of
-from signpair.align.seeds.text import SPACING, Profile, Text, profile_of
+from signpair.align.seeds.index import SHAPES, Index, seed_classes
+from signpair.align.seeds.profile import Profile
+from signpair.align.seeds.text import SPACING, Text
 from signpair.align.seeds.windows import Records, diagonal_of, passes_itself, record_windows
+from signpair.align.vectors import TILE
 from signpair.arrays import Bools, Bytes, Ints
 from signpair.data.proteins import Proteins
 from signpair.jit import compiled
@@ -20,7 +22,9 @@ from signpair.threads import map_in_order
 # lanes empty, because each seed would occur in fewer places.
 BLOCK_PLACES, BLOCK_PAIRS = 2**22, 2**25
 FEW_SEEDS = 10  # a query with fewer is too short or too simple for seeds to find its relatives
-LENGTH_COST = 2  # points of priority for each doubling of a target's length, as chance gives
+# A pair's priority is its score in the band, less what chance gives to proteins of these lengths.
+LENGTH_COST = 2  # points for each doubling of either length
+LEAST_PRIORITY = 10  # weaker pairs are nearly all chance, and would take a third of the alignment
 
 # A key is a priority in its high half and a column in its low half, reversed so that of two equal
 # priorities the earlier column wins.
@@ -54,9 +58,10 @@ def seeded_candidates(
 
     for done, _ in enumerate(map_in_order(search, blocks, threads), start=1):
         report(done / len(blocks))
+    keys = np.hstack([workspace.heaps for workspace in workspaces])
     return [
-        _candidates([workspace.heaps[row] for workspace in workspaces], hits) if seeded else None
-        for row, seeded in enumerate(batch.seeded)
+        _candidates(keys[row], hits, queries.lengths[row]) if seeded else None
+        for row, seeded in enumerate(batch.seeded())
     ]
 
 
@@ -65,32 +70,35 @@ class _Batch:
 
     def __init__(self, queries: Proteins) -> None:
         self.text = Text.of(queries, np.arange(len(queries)))
-        self.profile, biased = profile_of(self.text)
-        seeder = Seeder(np.where(biased, 0, self.text.letters))
-        seeds = [seeder.seeds(shape) for shape in SHAPES]
-        self.indexes = [index_of(seeds_of_shape) for seeds_of_shape in seeds]
-        # Counting only the seeds whose windows pass ensures that a query finds its own copy.
-        useful = sum(seeds_of_shape != NO_SEED for seeds_of_shape in seeds)
-        useful *= passes_itself(self.text, self.profile)
-        self.seeded: Bools = np.add.reduceat(useful, self.text.starts - SPACING // 2) >= FEW_SEEDS
+        self.profile = Profile.of(self.text)
+        classes = seed_classes(np.where(self.profile.biased, 0, self.text.letters))
+        self.indexes = [Index.of(classes, shape) for shape in SHAPES]
+        self.present = [index.present() for index in self.indexes]
+
+    def seeded(self) -> Bools:
+        """Return which queries have enough seeds. Only those count that would find a copy."""
+        places = np.concatenate([index.places[: index.bounds[-1]] for index in self.indexes])
+        useful = places[passes_itself(self.text, self.profile)[places]]
+        counts = np.bincount(self.text.owners[useful // TILE], minlength=len(self.text.starts))
+        return counts >= FEW_SEEDS
 
 
 class _Workspace:
     """One thread's memory: the records of its current block, and each query's best keys so far."""
 
     def __init__(self, batch: _Batch, hits: int, targets: int) -> None:
-        self._batch, queries = batch, len(batch.seeded)
+        self._batch, queries = batch, len(batch.text.starts)
         self._records = np.zeros((queries, targets), np.uint32)
         self._scratch = scratch_for(int(batch.text.lengths.max()))
         self.heaps = np.full((queries, hits), NO_KEY, np.int64)
 
     def search(self, targets: Text, columns: Ints, groups: tuple[Ints, Ints]) -> None:
-        queries, profile, seeder = self._batch.text, self._batch.profile, Seeder(targets.letters)
-        for shape, index in zip(SHAPES, self._batch.indexes, strict=True):
-            target_index = index_of(seeder.seeds(shape), index.present)
+        batch, classes = self._batch, seed_classes(targets.letters)
+        queries, profile = batch.text, batch.profile
+        for shape, index, present in zip(SHAPES, batch.indexes, batch.present, strict=True):
+            target_index = Index.of(classes, shape, present)
             record_windows(queries, profile, index, targets, target_index, self._records)
-        costs = np.rint(LENGTH_COST * np.log2(np.maximum(targets.lengths, 1))).astype(np.int64)
-        keys = LAST_COLUMN - columns - (costs << 32)
+        keys = LAST_COLUMN - columns - (_by_chance(targets.lengths) << 32)
         _rank(queries, profile, targets, self._records, groups, keys, self._scratch, self.heaps)
 
 
@@ -103,10 +111,16 @@ def _blocks(reference: Proteins, members: Ints, queries: int, threads: int) -> l
     return [block for block in np.split(members, cuts) if len(block)]
 
 
-def _candidates(heaps: list[Ints], hits: int) -> Candidates:
-    keys = np.sort(np.concatenate(heaps))[-hits:]
-    keys = keys[keys != NO_KEY]
-    return Candidates(LAST_COLUMN - (keys & LAST_COLUMN), keys >> 32)
+def _candidates(keys: Ints, hits: int, query_length: Ints) -> Candidates:
+    keys = np.sort(keys)[-hits:]
+    columns, priority = LAST_COLUMN - (keys & LAST_COLUMN), (keys >> 32) - _by_chance(query_length)
+    kept = priority >= LEAST_PRIORITY
+    return Candidates(columns[kept], priority[kept])
+
+
+def _by_chance(lengths: Ints) -> Ints:
+    points: Ints = np.rint(LENGTH_COST * np.log2(np.maximum(lengths, 1))).astype(np.int64)
+    return points
 
 
 @compiled

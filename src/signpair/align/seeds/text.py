@@ -1,35 +1,22 @@
 """Proteins as the seeded search reads them: end to end, and in 15 classes of residue.
 
-Fifteen classes and a blank are what one byte shuffle can look up. Everything here is in integers,
-so every processor gets the same scores.
+Fifteen classes and a blank are what one byte shuffle can look up.
 """
 
 from functools import cache
 from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from signpair.align.ncbi_constants import BACKGROUND
 from signpair.align.packing import read_only
-from signpair.align.scoring import Scoring
-from signpair.align.vectors import TILE, aligned
-from signpair.arrays import Bools, Bytes, Ints
+from signpair.align.vectors import TILE
+from signpair.arrays import Bytes, Ints
 from signpair.data.proteins import Proteins
-from signpair.data.residues import ALPHABET
 from signpair.jit import compiled
 
 CLASSES = ("A", "RK", "N", "D", "C", "QE", "G", "H", "IV", "LM", "FY", "P", "S", "T", "W")
 BLANK = 0  # the code of X, B, Z and the gaps between proteins, which all score 0
 SPACING = 32  # blanks between proteins, so that no window reaches from one into the next
-
-REACH = 20  # residues on either side that make up the local composition
-CORRECTED = 0.75  # of the gain from that composition, since homologues share some of theirs
-BIASED = 1.2  # points of correction to a residue's own class, above which it is in no seed
-FINE = 1024  # parts of a point, before rounding
-LIMIT = 15  # of a score's size, so that eight scores add up within a byte
-
-Profile = NDArray[np.int8]  # (n_places, 16) the score of each residue against each class
 
 
 class Text(NamedTuple):
@@ -47,11 +34,14 @@ class Text(NamedTuple):
         tiles = (lengths + SPACING + TILE - 1) // TILE
         starts = SPACING + TILE * (np.cumsum(tiles) - tiles)
         owners = np.repeat(np.arange(len(members), dtype=np.int32), tiles)
-        owners = np.pad(owners, (SPACING // TILE, 0))
+        # A protein owns the blank tile before it, since a short seed's shape can begin there.
+        owners = np.pad(owners, (1, SPACING // TILE - 1))
         letters = np.zeros(TILE * len(owners), np.uint8)
         offsets = proteins.offsets[members].astype(np.int64)
         _copy(read_only(proteins.residues), offsets, lengths, starts, letters)
-        return cls(letters, translated(letters, class_codes(CLASSES)), starts, lengths, owners)
+        codes = np.empty_like(letters)
+        translate(letters, class_codes(CLASSES), codes)
+        return cls(letters, codes, starts, lengths, owners)
 
 
 @cache
@@ -61,43 +51,6 @@ def class_codes(classes: tuple[str, ...]) -> Bytes:
     for code, letters in enumerate(classes, start=1):
         codes[list(letters.encode())] = code
     return codes
-
-
-def translated(letters: Bytes, table: Bytes) -> Bytes:
-    result = np.empty_like(letters)
-    _translate(letters, table, result)
-    return result
-
-
-def profile_of(queries: Text) -> tuple[Profile, Bools]:
-    """Return the queries' scores, and the places where the composition is too biased for a seed.
-
-    A score is BLOSUM62's, less most of what the residues around would gain against that class.
-    Otherwise two stretches of like composition would score well without being related.
-    """
-    profile = aligned((len(queries.codes), 16), np.int8)
-    biased = np.zeros(len(queries.codes), bool)
-    scores, corrections = _class_scores()
-    _fill_profile(queries, scores, corrections, round(BIASED * FINE), profile, biased)
-    return profile, biased
-
-
-@cache
-def _class_scores() -> tuple[Ints, Ints]:
-    """Return each letter's score against each class, and its part in its neighbours' correction.
-
-    Both are (256, 16) by ASCII code, in FINE parts.
-    """
-    letters = list(ALPHABET.encode())
-    shares = np.array([BACKGROUND.get(letter, 0) for letter in ALPHABET])
-    members = class_codes(CLASSES)[letters][:, None] == np.arange(1, 16)
-    means = np.array(Scoring().table()) @ (members * shares[:, None]) / (shares @ members)
-    gains = means - shares @ means / shares.sum()
-    scores, corrections = np.zeros((2, 256, 16), np.int32)
-    known = members.any(axis=1, keepdims=True)
-    scores[letters, 1:] = np.rint(FINE * means * known)
-    corrections[letters, 1:] = np.rint(FINE * CORRECTED * gains * known / (2 * REACH + 1))
-    return scores, corrections
 
 
 # Unsigned indices, here and in the other loops, spare numba a test for negative ones.
@@ -110,23 +63,6 @@ def _copy(residues: Bytes, offsets: Ints, lengths: Ints, starts: Ints, letters: 
 
 
 @compiled
-def _translate(letters: Bytes, table: Bytes, result: Bytes) -> None:
+def translate(letters: Bytes, table: Bytes, result: Bytes) -> None:
     for place in range(len(letters)):
         result[place] = table[letters[place]]
-
-
-@compiled
-def _fill_profile(
-    queries: Text, scores: Ints, corrections: Ints, limit: int, profile: Profile, biased: Bools
-) -> None:
-    letters, codes = queries.letters, queries.codes
-    correction = np.zeros(16, np.int32)
-    for place in range(len(letters) - REACH):
-        entering, leaving = letters[place + REACH], letters[max(place - REACH - 1, 0)]
-        for code in range(16):
-            correction[code] += corrections[entering, code] - corrections[leaving, code]
-        if codes[place] != BLANK:
-            biased[place] = correction[codes[place]] > limit
-            for code in range(16):
-                score = (scores[letters[place], code] - correction[code] + FINE // 2) // FINE
-                profile[place, code] = max(-LIMIT, min(score, LIMIT))

@@ -12,10 +12,12 @@ from numba.core import cgutils
 from numpy.typing import NDArray
 
 from signpair.align.seeds.index import Index
-from signpair.align.seeds.text import Profile, Text
+from signpair.align.seeds.profile import Profile
+from signpair.align.seeds.text import Text
 from signpair.align.vectors import (
     TILE,
     WIDTH,
+    Value,
     Vectors,
     aligned,
     lowest_bit,
@@ -28,10 +30,11 @@ from signpair.jit import compiled, intrinsic
 
 WINDOW, BEFORE = 48, 19  # residues in a window, and those of them before the seed's first
 THRESHOLD = 37  # the score with which a window passes
+CLEARLY = 55  # and with which its pair passes the later filters too
 STEP = 4  # residues that are added at once, between restarts of the sum
 GROUP = 4  # places in the queries that share each load of the reference's windows
 VECTORS = 512 // WIDTH  # of windows at a time, which then stay in the first cache
-PENDING = 4096  # windows that wait to be recorded, so that their cache misses overlap
+PENDING = 512  # windows that wait to be recorded, so that their cache misses overlap
 
 # A pair's record is its best window: the score in the high byte, and below it the diagonal.
 # Of two equal scores, the one nearer to the main diagonal gives the greater record.
@@ -53,10 +56,10 @@ def record_windows(
 
 
 def passes_itself(queries: Text, profile: Profile) -> Bools:
-    """Return the places whose window is sure to pass against a copy of the query."""
-    scores = np.take_along_axis(profile, queries.codes[:, None], axis=1).ravel()
+    """Return the places whose window passes clearly against a copy of the query."""
+    scores = profile.table[profile.rows + queries.codes]
     sums = np.cumsum(np.pad(scores, (BEFORE + 1, WINDOW - BEFORE - 1)), dtype=np.int32)
-    passes: Bools = sums[WINDOW:] - sums[:-WINDOW] >= THRESHOLD
+    passes: Bools = sums[WINDOW:] - sums[:-WINDOW] >= CLEARLY
     return passes
 
 
@@ -81,6 +84,7 @@ def _match(
     scores, passed = np.empty((GROUP, WIDTH), np.uint8), np.empty(GROUP, np.uint64)
     pending, count = np.empty((PENDING + GROUP * VECTORS * WIDTH, 3), np.uint32), 0
     query_places, target_places, codes = query_index.places, target_index.places, targets.codes
+    table, rows = profile.table, profile.rows
     for seed in range(len(query_index.bounds) - 1):
         query_end, target_end = query_index.bounds[seed + 1], target_index.bounds[seed + 1]
         for first in range(target_index.bounds[seed], target_end, VECTORS * WIDTH):
@@ -88,12 +92,12 @@ def _match(
             _transpose_windows(codes, target_places, first, size, windows)
             for group in range(query_index.bounds[seed], query_end, GROUP):
                 for member in range(GROUP):
-                    row = query_places[np.uintp(group + GROUP + member)] - BEFORE
-                    for line in range(0, 16 * WINDOW + 1, 64):
-                        prefetch(profile, 16 * row + line)
+                    ahead = query_places[np.uintp(group + GROUP + member)] - BEFORE
+                    for offset in 0, WINDOW // 2, WINDOW - 1:
+                        prefetch(rows, ahead + offset)
                 for vector in range((size + WIDTH - 1) // WIDTH):
                     if not _score_group(
-                        scores, passed, profile, query_places, group, windows, vector, threshold
+                        scores, passed, table, rows, query_places, group, windows, vector, threshold
                     ):
                         continue
                     used = ~np.uint64(0) >> np.uint64(64 - min(size - vector * WIDTH, WIDTH))
@@ -126,18 +130,23 @@ def _transpose_windows(codes: Bytes, places: Ints, first: int, size: int, window
 
 @compiled
 def _record(pending: Ints, count: int, queries: Text, targets: Text, records: Records) -> None:
+    """Raise the records by the pending windows. All are fetched before the first is needed."""
     for window in range(count):
         query_place, target_place = pending[window, 0], pending[window, 1]
         query = np.uint32(queries.owners[np.uintp(query_place // TILE)])
         target = np.uint32(targets.owners[np.uintp(target_place // TILE)])
         diagonal = target_place - targets.starts[target] - query_place + queries.starts[query]
         distance = min(2 * abs(diagonal) + (diagonal < 0), FARTHEST)
-        record = np.uint32(pending[window, 2] << 24 | FARTHEST - distance)
-        records[query, target] = max(records[query, target], record)
+        record = pending[window, 2] << 24 | FARTHEST - distance
+        pending[window, 0], pending[window, 1], pending[window, 2] = query, target, record
+        prefetch(records, query * records.shape[1] + target)
+    for window in range(count):
+        query, target = pending[window, 0], pending[window, 1]
+        records[query, target] = max(records[query, target], pending[window, 2])
 
 
 @intrinsic
-def _score_group(_, scores, passed, profile, places, group, windows, vector, threshold):  # type: ignore[no-untyped-def]
+def _score_group(_, scores, passed, table, rows, places, group, windows, vector, threshold):  # type: ignore[no-untyped-def]
     """Score one vector of windows against GROUP places, and return whether any window passes.
 
     `scores` gets each window's best stretch, and `passed` a bit for each lane that passes. Sums
@@ -145,13 +154,13 @@ def _score_group(_, scores, passed, profile, places, group, windows, vector, thr
     """
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        v, row, number = Vectors(builder), Vectors(builder, 8, 16), cgutils.intp_t
-        scores, passed, profile, places, group, windows, vector, threshold = unpack(
+        v, number = Vectors(builder), cgutils.intp_t
+        scores, passed, table, rows, places, group, windows, vector, threshold = unpack(
             context, builder, signature, arguments
         )
-        places, profile = builder.gep(places.data, [group]), row.at(profile.data, -BEFORE)
-        tables = [
-            row.at(profile, builder.load(builder.gep(places, [number(member)])))
+        places, rows = builder.gep(places.data, [group]), builder.gep(rows.data, [number(-BEFORE)])
+        starts = [
+            builder.gep(rows, [builder.load(builder.gep(places, [number(member)]))])
             for member in range(GROUP)
         ]
         window = v.at(windows.data, builder.mul(vector, number(WINDOW)))
@@ -159,9 +168,10 @@ def _score_group(_, scores, passed, profile, places, group, windows, vector, thr
         with v.loop(WINDOW // STEP) as step:
             position = builder.mul(step, number(STEP))
             codes = [v.load(v.at(window, position), k) for k in range(STEP)]
-            for table, total, top in zip(tables, sums, tops, strict=True):
-                rows = [v.table(row.at(table, position), k) for k in range(STEP)]
-                v.store(v.add(v.load(total), v.sum_of_look_ups(rows, codes)), total)
+            for start, total, top in zip(starts, sums, tops, strict=True):
+                offsets = _offsets(builder, builder.gep(start, [position]))
+                tables = [v.table(builder.gep(table.data, [offset]), 0) for offset in offsets]
+                v.store(v.add(v.load(total), v.sum_of_look_ups(tables, codes)), total)
                 v.store(v.max(v.load(top), v.load(total)), top)
         least, anywhere = v.spread(builder.sub(threshold, number(128))), number(0)
         for member, top in enumerate(map(v.load, tops)):
@@ -172,4 +182,11 @@ def _score_group(_, scores, passed, profile, places, group, windows, vector, thr
         return anywhere
 
     offset = types.intp
-    return types.uint64(scores, passed, profile, places, offset, windows, offset, offset), emit
+    return types.uint64(scores, passed, table, rows, places, offset, windows, offset, offset), emit
+
+
+def _offsets(builder: Any, rows: Value) -> list[Value]:
+    """Read the next STEP rows of a profile in one load, since loads are what limits the kernel."""
+    word = cgutils.intp_t
+    packed = builder.load(builder.bitcast(rows, word.as_pointer()), align=1)
+    return [builder.and_(builder.lshr(packed, word(16 * k)), word(0xFFFF)) for k in range(STEP)]
