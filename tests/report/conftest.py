@@ -35,6 +35,13 @@ FLAGS = ["--disable-gpu", "--disable-quic"]  # Playwright itself turns off backg
 TOL = 0.001
 GRID = (0.1, 1.0, 10.0)
 WOBBLE = np.array([-0.01, 0.01, 0, 0])  # between the splits, of the sign-constrained SVM alone
+NETWORK_COLUMNS = ("annotations", "subset", "method", "categories", "share", "auc", "ece")
+NETWORK_ROWS = [
+    ("all", "with partners", "ensemble", 2, 0.75, 0.9, 0.01),
+    ("all", "with partners", "without_networks", 2, 0.75, 0.8, 0.02),
+    ("without IPI", "with partners", "ensemble", 2, 0.7, 0.85, 0.03),
+    ("without IPI", "with partners", "without_networks", 2, 0.7, 0.8, 0.04),
+]
 
 
 @dataclass
@@ -67,6 +74,7 @@ class MadeUpRun:
     descriptions: dict = field(default_factory=dict)
     checksums: dict = field(default_factory=dict)
     log: list = field(default_factory=list)
+    config: dict = field(default_factory=dict)  # further sections of the config
     release: str = ""
     unlabelled: list = field(default_factory=list)
     queries: list = field(default_factory=list)
@@ -108,11 +116,15 @@ class MadeUpRun:
         return Page((self.folder / "report.html").read_text(encoding="utf-8"))
 
     def _config(self):
-        sources = [s if s == "smith_waterman" else {"name": s, "hits": "h"} for s in self.sources]
+        built_in = {
+            "smith_waterman": "smith_waterman",
+            "string": {"name": "string", "network": "n"},
+        }
+        sources = [built_in.get(name, {"name": name, "hits": "h"}) for name in self.sources]
         files = {"sequences": "a.fasta", "annotations": "a.gaf", "sources": sources}
         dataset = {"name": self.dataset, **files, **self.settings}
         evaluation = {"split": self.split, **self.evaluation}
-        return check_config({"datasets": [dataset], "evaluation": evaluation})
+        return check_config({"datasets": [dataset], "evaluation": evaluation, **self.config})
 
     def _labels(self):
         positive = np.zeros((len(self.known) + len(self.unlabelled), len(self.names)), bool)
@@ -150,6 +162,7 @@ class MadeUpRun:
             "calibration": tables.calibration_table(calibration),
             "reliability": tables.reliability_table(calibration),
             "model": model.assign(lambda_n=np.nan, gap=1e-7, converged=True),
+            "networks": pd.DataFrame(NETWORK_ROWS, columns=NETWORK_COLUMNS),
             "held_out": pd.DataFrame(tested, columns=held_out.HEADER),
         }
 
@@ -244,6 +257,27 @@ def browser():
         )
         yield browser
         browser.close()
+
+
+@pytest.fixture(scope="session")
+def cut_off():
+    """List what a reader cannot see in full, unless a hint tells them to scroll to it."""
+    script = """() => [...document.querySelectorAll("h1, p, li, dd, th, td, img, input, select")]
+        .filter((part) => part.checkVisibility())
+        .filter((part) => {
+            const frame = part.closest(".scroll");
+            const edge = (frame ?? document.documentElement).getBoundingClientRect().right;
+            const hasHint = frame?.previousElementSibling.checkVisibility();
+            return part.getBoundingClientRect().right > edge + 1 && !hasHint;
+        })
+        .map((part) => part.outerHTML.slice(0, 80))"""
+
+    def cut_off(tab):
+        tab.evaluate("document.querySelectorAll('details').forEach((part) => (part.open = true))")
+        tab.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
+        return tab.evaluate(script)
+
+    return cut_off
 
 
 @pytest.fixture

@@ -368,6 +368,43 @@ def test_a_row_says_which_aspects_were_predicted_and_which_are_labelled(
     expect(tab.locator("#notice")).to_contain_text("labelled in every aspect are not listed")
 
 
+def test_the_methods_section_says_what_ran(proteome, read_page):
+    proteome.labelled = {"cellular_component": 80}
+    page = read_page(proteome.write())
+    assert page.text("labels").startswith(
+        "100 of 110 proteins were labelled in at least one aspect:"
+        " 100 in molecular function, 80 in cellular component."
+    )
+    assert re.search("split once .* about 20% were held out", page.text("protocol"))
+    settings = yaml.safe_load(html.unescape(page.markup("settings")))
+    assert settings.keys() == {"alignment", "datasets", "evaluation", "prediction", "search"}
+    assert settings["evaluation"] == {"seed": 0, "split": "random", "test_fraction": 0.2}
+    authors = re.findall(r"(\w+) [A-Z]{1,2}(?:,[^(]*| et al. )\(", page.text("citations"))
+    assert authors == ["Smith", "Ashburner", "Radivojac", "Clark"]
+    defined = set(re.findall("<dt>(.*?)</dt>", page.markup("glossary")))
+    assert defined >= {"Composition", "E-value", "Log-odds", "Probability", "Significant hit"}
+
+    proteome.settings = {"sources": ["search"]}
+    page = read_page(proteome.write())
+    assert "composition" not in (page.text("model") + page.text("glossary")).lower()
+
+
+def test_with_queries_warnings_and_networks_nothing_is_cut_off(proteome, visit, cut_off):
+    proteome.settings = {"sources": ["search", {"name": "string", "network": "links.txt"}]}
+    proteome.queries += [proteome.result(f"N{n}", hit=None) for n in range(30)]
+    proteome.log = [LogEntry("data/" + "long_name" * 9, "warning", "few ids are in common", 7)]
+    proteome.write()
+    tab = visit(proteome)
+    tab.locator("button.term").first.click()
+    for name in ("#few-hits", "#no-taxon", "#input-warnings", "#network-gains", ".reason"):
+        expect(tab.locator(name)).to_be_visible()
+    for media, width in (("screen", 390), ("print", 720)):
+        tab.emulate_media(media=media)
+        tab.set_viewport_size({"width": width, "height": 844})
+        assert cut_off(tab) == []
+        assert tab.evaluate("document.documentElement.scrollWidth") == width
+
+
 def test_what_the_networks_add(proteome, read_page):
     proteome.settings = {"sources": ["search", {"name": "string", "network": "links.txt"}]}
     page = read_page(proteome.write())

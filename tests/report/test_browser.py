@@ -1,4 +1,4 @@
-"""The page in a real browser, without a network."""
+"""The protein browser of the page for chosen categories, in Chromium and without a network."""
 
 import csv
 import math
@@ -320,20 +320,3 @@ def test_a_whole_proteome_is_printed_only_when_asked_for(run, visit):
     assert printed(tab) == [20, 0]
     tab.select_option("#term", label="energy")
     assert printed(tab) == [1001, 0]
-
-
-def test_on_a_phone_the_first_column_and_a_reason_stay_in_view(tab):
-    tab.set_viewport_size({"width": 360, "height": 740})
-    tab.locator("button.term").nth(1).click()
-    expect(tab.locator(".reason")).to_be_visible()
-    assert tab.evaluate("document.documentElement.scrollWidth") == 360
-    for name in ("#side-by-side", "#table-1-1"):
-        table = tab.locator(name)
-        assert table.evaluate("t => (t.parentElement.scrollLeft = 999, t.parentElement.scrollLeft)")
-        first = table.locator("tbody tr > :first-child").first.bounding_box()
-        assert 0 <= first["x"] < first["x"] + first["width"] < 200
-    right_edges = "parts => parts.map(part => part.getBoundingClientRect().right)"
-    assert max(tab.locator(".reason p, .reason td, .line > *").evaluate_all(right_edges)) <= 360
-
-    tab.emulate_media(media="print")  # On paper, a column that had scrolled would cover the next.
-    expect(tab.locator("#side-by-side tbody th").first).to_have_css("position", "static")

@@ -1,9 +1,11 @@
+import html
 import math
 import re
 from dataclasses import replace
 from xml.etree import ElementTree
 
 import pytest
+import yaml
 
 from signpair.chosen.report import figures
 from signpair.data.notes import Note
@@ -41,23 +43,22 @@ def test_the_findings_come_from_the_numbers(run):
         " The calls are in energy (2) and transport (1)."
         " A significant hit that has the category supports 1 of 3 calls."
     )
-    assert page.text("comparison") == (
-        "With log features, the sign constraints raised mean AUC by 0.055: ahead in 2 of 2"
-        " categories, significantly better in 1 by the corrected t-test"
-        " (1 significant after Holm's adjustment)."
-        " The ensemble had the highest mean AUC, 0.850; next was the sign-constrained SVM"
+    assert page.text("verdict") == (
+        "Yes, but clearly only in some cases. With log features, they raised mean AUC by 0.055."
+    )
+    assert page.text("effects") == (
+        "Mean AUC Log features Conventional SVM 0.700 Sign-constrained SVM 0.755 Difference +0.055"
+        " Categories ahead 2 of 2 Paired t-test 1 better, 0 worse"
+        " Corrected t-test 1 better, 0 worse Corrected, with Holm 1 better, 0 worse"
+    )
+    assert page.text("best-method") == (
+        "The ensemble had the highest mean AUC, 0.850; next was the sign-constrained SVM"
         " (log features), 0.755."
     )
     overall, energy, _ = page.cells("calls")
     assert (overall[:4], energy[:4]) == (["75%", "30%", "120", "160"], ["75%", "30%", "60", "80"])
     assert [row[:3] for row in page.cells("found")] == [["1", "1", "1"], ["0", "1", "0"]]
     assert "skipped 3 empty sequences P9" in page.text("inputs")
-
-
-def test_the_calls_come_before_the_papers_tables(run):
-    links = re.findall('<a href="#(\\w+)">([^<]+)', run.report().source.partition("</nav>")[0])
-    assert [id for id, _ in links[:4]] == ["calibration", "predictions", "proteins", "methods"]
-    assert [title[:7] for _, title in links[4:6]] == ["Table 1", "Table 2"]
 
 
 @pytest.mark.parametrize(
@@ -78,27 +79,37 @@ def test_the_verdict_does_not_flatter(run, calls, expected):
 
 
 @pytest.mark.parametrize(
-    ("aucs", "expected"),
+    ("aucs", "verdict", "paired", "corrected"),
     [
-        ((0.6, 0.6), "lowered mean AUC by 0.100: ahead in 0 of 2"),
-        ((0.6, 0.7), "significantly better in none and significantly worse in 1"),
-        ((0.7002, 0.7002), "changed mean AUC by less than 0.001"),
-        ((0.72, 0.72), "no difference significant"),  # though the plain test has p = 0.016
+        ((0.8, 0.8), "Yes, in every category.", (2, 0), (2, 0)),
+        (
+            (0.6, 0.6),
+            "they do harm. With log features, they lowered mean AUC by 0.100",
+            (0, 2),
+            (0, 2),
+        ),
+        ((0.6, 0.8), "They help in some cases, and do harm in others.", (1, 1), (1, 1)),
+        ((0.7002, 0.7002), "Not clearly.*changed mean AUC by less than 0.001", (0, 0), (0, 0)),
+        ((0.72, 0.72), "by the paper's t-test, but in none by the strictest", (2, 0), (0, 0)),
     ],
 )
-def test_the_findings_claim_no_more_than_the_numbers(run, aucs, expected):
+def test_the_findings_claim_no_more_than_the_numbers(run, aucs, verdict, paired, corrected):
     run.aucs = {"conventional": (0.7, 0.7), "sign_constrained": aucs}
-    assert expected in run.report().text("comparison")
+    page = run.report()
+    assert re.search(verdict, page.text("verdict"))
+    assert "Paired t-test {} better, {} worse".format(*paired) in page.text("effects")
+    assert "Corrected t-test {} better, {} worse".format(*corrected) in page.text("effects")
 
 
 def test_many_sources_do_not_bury_the_result(run):
     run.sources, run.split = ("a", "b", "c"), "homology"
     run.aucs |= {"sign_constrained": (0.8, 0.704), "ensemble": (0.6, 0.7)}
     page = run.report()
-    assert page.text("comparison").endswith(
+    assert page.text("best-method").endswith(
         "shared the highest mean AUC, 0.752. The ensemble, which makes the predictions, had 0.650."
-        " Over 3 pairs of source and feature map, the sign constraints changed mean AUC by +0.052"
-        " to +0.052."
+    )
+    assert page.text("verdict").endswith(
+        "Over 3 pairs of source and feature map, they changed mean AUC by +0.052 to +0.052."
     )
     assert "test proteins, with similar proteins kept on one side" in page.source
 
@@ -111,7 +122,8 @@ def test_the_best_is_bold_and_its_equals_are_underlined(run):
     assert close[3:] == ["0.308", "0.308", "0.622", "0.622"]
     beside_the_ensemble = page.cells("side-by-side")[1]
     assert beside_the_ensemble[1:] == ["<b>0.800 (0.000)</b>", "0.700 (0.000)", "0.705 (0.008)"]
-    _, conventional, _, constrained = page.cells("table-2-1")
+    _, conventional = page.cells("table-2-1-conventional")
+    _, constrained = page.cells("table-2-1-sign_constrained")
     assert conventional == ["0.500 (0.000)", "<u>0.700 (0.000)</u>", "0.600 (0.000)"]
     assert constrained == ["0.505 (0.008)", "<b>0.705 (0.008)</b>", "0.605 (0.008)"]
     for warning in ("convergence", "grid-edge"):
@@ -132,7 +144,7 @@ def test_every_fit_that_missed_the_tolerance_is_flagged(run):
         ("conventional SVM (log features)", "split 1, worst inner fold", "0.3"),
         ("conventional SVM (log features)", "Table 2, worst split", "0.4"),
     ]
-    for table in ("side-by-side", "table-1-1", "table-2-1"):
+    for table in ("side-by-side", "table-1-1", "table-2-1-conventional"):
         assert page.markup(table).count("†") == 1
     assert "reached the tolerance" not in page.source
 
@@ -196,7 +208,7 @@ def test_the_methods_section_says_what_was_in_force(run):
         ["Smith-Waterman", "none", "none", "no", "yes"],
     ]
     assert "4 times (seed 7), with 50% held out" in page.text("protocol")
-    assert re.findall(r"\((\d{4})\)", page.text("citations")) == ["2021", "2003", "1981"]
+    assert re.findall(r"\((\d{4})\)", page.text("citations")) == ["2021", "2003", "1981", "2013"]
 
 
 def test_the_methods_section_leaves_out_what_was_not_used(run):
@@ -204,7 +216,20 @@ def test_the_methods_section_leaves_out_what_was_not_used(run):
     page = run.report()
     assert "No annotation was filtered by evidence code" in page.text("labels")
     assert page.markup("ontology") is None
-    assert re.findall(r"\((\d{4})\)", page.text("citations")) == ["2021", "2003", "2010"]
+    assert re.findall(r"\((\d{4})\)", page.text("citations")) == ["2021", "2003", "2010", "2013"]
+    settings = yaml.safe_load(html.unescape(page.markup("settings")))
+    assert settings.keys() == {"datasets", "evaluation", "kernel_learning", "prediction", "solver"}
+
+
+def test_the_methods_section_names_the_split_the_tests_and_changed_limits(run):
+    run.split, run.config = "species", {"limits": {"proteins": 50}}
+    page = run.report()
+    assert "Each species stayed on one side." in page.text("protocol")
+    assert "Nadeau C, Bengio Y (2003)" in page.text("citations")
+    settings = yaml.safe_load(html.unescape(page.markup("settings")))
+    assert settings["limits"] == {"proteins": 50}
+    assert settings.keys().isdisjoint({"search", "kernel_learning"})
+    assert "homology_threshold" not in settings["evaluation"]
 
 
 def test_a_new_method_needs_only_its_entry_in_the_table(run, monkeypatch):
@@ -221,7 +246,8 @@ def test_one_split_without_gaps_evalues_or_predictions(run):
     run.splits, run.gap, run.auc_with_hit = 1, math.nan, math.nan
     page = run.report()
     assert page.cells("table-1-1")[0] == ["0.700", "<b>0.790</b>", "+0.090"]
-    assert "allows no test" in page.text("comparison")
+    assert "allows no test" in page.text("verdict")
+    assert "t-test" not in page.text("effects") + page.text("citations")
     assert "no unlabelled proteins" in page.text("findings")
     assert "has no duality gap" in page.source
     assert "reached the tolerance" not in page.source
@@ -241,8 +267,8 @@ def test_one_split_without_gaps_evalues_or_predictions(run):
 def test_a_single_method(run, method, drawn):
     run.aucs = {method: (0.7, 0.8)}
     page = run.report()
-    assert "the only method evaluated, had a mean AUC of 0.750" in page.text("comparison")
-    assert "sign constraints" not in page.text("comparison")
+    assert "the only method evaluated, had a mean AUC of 0.750" in page.text("best-method")
+    assert "sign constraints" not in page.text("findings")
     assert ("From one split" in page.text("calibration")) == (method != "ensemble")
     assert figure_names(run) == drawn
 
@@ -257,7 +283,7 @@ def test_names_are_text_everywhere(run):
     run.queries = [run.result("</script>", 0.9, category=1)]
     page = run.report()
     assert f"{names[0]} 1.10" in page.text("table-1-2")
-    assert "With log features of ../<i>, the sign" in page.text("comparison")
+    assert "With log features of ../<i>, they" in page.text("verdict")
     assert "<i>" not in page.source
     assert page.source.count("<script") == page.source.count("</script") == 8
     assert [term[:2] for term in page.packed("terms")] == [["1.10", names[0]], ["=1", names[1]]]

@@ -1,9 +1,11 @@
 """How a run was made: all that the methods section of a paper would need."""
 
 import platform
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from importlib.metadata import PackageNotFoundError, version
 from typing import Any
 
@@ -13,6 +15,7 @@ import yaml
 from signpair.data.taxonomy import UNKNOWN
 from signpair.inputs.downloads.locator import shareable_url
 from signpair.inputs.labels.evidence import accepted_codes
+from signpair.report.citations import citations
 from signpair.report.run import Run
 from signpair.version import __version__
 
@@ -25,6 +28,8 @@ PACKAGES = (
 @dataclass(frozen=True, eq=False)
 class Provenance:
     run: Run
+    settings: Mapping[str, Any]  # only those that were in force
+    subjects: Sequence[str]  # what the job has to cite, as keys of citations.REFERENCES
 
     @property
     def evidence_codes(self) -> list[str] | None:
@@ -46,6 +51,22 @@ class Provenance:
         taxa = self.run.proteins.taxa
         return 0 if taxa is None else len(np.setdiff1d(taxa[self.run.labels.labelled()], UNKNOWN))
 
+    @cached_property
+    def labelled_by_aspect(self) -> dict[str, int]:
+        """Count the labelled proteins in each aspect. It is empty if the terms have no aspects."""
+        labels = self.run.labels
+        labelled: dict[str, set[int]] = defaultdict(set)
+        for group in labels.groups:
+            aspects = {term.aspect for term in labels.terms_of(group)}
+            if len(aspects) > 1 or "" in aspects:
+                return {}
+            labelled[aspects.pop()].update(group.labelled.tolist())
+        return {aspect: len(proteins) for aspect, proteins in labelled.items()}
+
+    @property
+    def citations(self) -> dict[str, str]:
+        return citations(self.run, self.subjects)
+
     @property
     def versions(self) -> dict[str, str]:
         versions = {"signpair": __version__, "Python": platform.python_version()}
@@ -56,8 +77,30 @@ class Provenance:
 
     @property
     def settings_as_yaml(self) -> str:
-        settings = self.run.config.model_dump(exclude_none=True)
-        return yaml.safe_dump(_shareable(settings), allow_unicode=True)
+        return yaml.safe_dump(_shareable(self.settings), allow_unicode=True)
+
+
+def settings_in_force(run: Run, unused: Iterable[str]) -> dict[str, Any]:
+    """Return the config without the keys that had no effect, so that it says what ran.
+
+    `unused` has the keys that the job did not read, such as "solver" or "evaluation.folds".
+    """
+    settings = run.config.model_dump(exclude_none=True)
+    settings["limits"] = run.config.limits.model_dump(exclude_defaults=True)
+    for key in [*unused, *_unused_by_any_job(run)]:
+        section, _, name = key.rpartition(".")
+        (settings[section] if section else settings).pop(name, None)
+    return {section: values for section, values in settings.items() if values}
+
+
+def _unused_by_any_job(run: Run) -> Iterator[str]:
+    aligns_all_pairs = bool(run.source_kinds & {"smith_waterman", "needleman_wunsch"})
+    if "search" not in run.source_kinds:
+        yield "search"
+    if not aligns_all_pairs:
+        yield "alignment.engine" if "search" in run.source_kinds else "alignment"
+    if run.config.evaluation.split != "homology":
+        yield "evaluation.homology_threshold"
 
 
 def _downloads(value: Any) -> Iterator[tuple[str, str]]:

@@ -31,9 +31,10 @@ def reliability_picture(bins: pd.DataFrame, noun: str = "category") -> Picture:
         )
         drawing.unit_square(panel)
         panel.set(xticks=TICKS, yticks=TICKS)
-        columns = bins[["probability", "observed", "predictions"]]
-        for x, y, count in columns.itertuples(index=False):
-            fill = drawing.ACCENT if count >= ENOUGH_PREDICTIONS else "white"
-            panel.plot(x, y, "o", color=drawing.ACCENT, mfc=fill, ms=6, clip_on=False)
+        points = bins[["probability", "observed"]].to_numpy()
+        is_full = (bins["predictions"] >= ENOUGH_PREDICTIONS).to_numpy()
+        for some, fill in ((points[is_full], drawing.ACCENT), (points[~is_full], "white")):
+            panel.plot(*some.T, "o", color=drawing.ACCENT, mfc=fill, ms=6, clip_on=False)
+        for (x, y), count in zip(points, bins["predictions"], strict=True):
             panel.annotate(f"{count:,}", (x, y), (6, -3), textcoords="offset points", fontsize=7.5)
         return Picture("reliability.svg", "Reliability of the probabilities", drawing.svg(figure))

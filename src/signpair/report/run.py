@@ -47,6 +47,10 @@ class Run:
     def precision(self) -> float:
         return self.config.prediction.precision
 
+    @property
+    def source_kinds(self) -> set[str]:
+        return {source.kind for source in self.dataset.sources}
+
     def table(self, name: str) -> pd.DataFrame:
         return pd.concat(self.chunks(name))
 

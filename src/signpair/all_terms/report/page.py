@@ -12,9 +12,8 @@ from signpair.all_terms.report.browser import (
 from signpair.all_terms.report.calls import Calls
 from signpair.all_terms.report.coverage import Coverage
 from signpair.all_terms.report.figures import calibration_picture, curve_picture
+from signpair.all_terms.report.protocol import provenance
 from signpair.all_terms.report.quality import METHODS, Quality, network_gains
-from signpair.report.citations import citations
-from signpair.report.provenance import Provenance
 from signpair.report.reliability import reliability_sentence
 from signpair.report.run import Run
 from signpair.report.shell import write_page
@@ -47,8 +46,7 @@ def write_report(run: Run, folder: Path) -> None:
         reliability_sentence=reliability_sentence,
         networks=network_gains(run) if run.dataset.networks else None,
         browser=browser,
-        provenance=Provenance(run),
-        citations=citations(run.config, []),
+        provenance=provenance(run),
         methods=METHODS,
         rare=SPECIFIC,
     )

@@ -1,6 +1,7 @@
 """How the methods compare, in sentences that go no further than the numbers."""
 
-from itertools import starmap
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -8,22 +9,81 @@ from signpair.chosen.report.auc_tables import SIGNIFICANCE
 from signpair.chosen.report.results import Results, method_of, select
 from signpair.methods import ENSEMBLE
 from signpair.report.networks import NetworkGains, arrange_gains
-from signpair.report.run import Run, rows
+from signpair.report.run import Run
 from signpair.report.wording import counted, signed
 
 MOST_SPELT_OUT = 2  # More comparisons of the two SVMs would bury the other findings.
 
 
-def comparison(results: Results) -> list[str]:
-    comparisons = {
-        results.detail(svms[0]): tests
-        for pair, svms in results.svms.items()
-        if not (tests := results.sign_tests(*pair)).empty
-    }
-    best = _best_method(results) + _ensemble(results)
-    if len(comparisons) > MOST_SPELT_OUT:
-        return [best, _range_of_effects(list(comparisons.values()))]
-    return [*starmap(_effect_of_signs, comparisons.items()), best]
+class Significant(NamedTuple):
+    """One test finds the sign-constrained SVM better and worse in this many categories."""
+
+    better: int
+    worse: int
+
+
+class SignEffect(NamedTuple):
+    """This compares the two SVMs on one source and feature map, over all the categories."""
+
+    title: str
+    conventional: float  # the mean AUC
+    constrained: float
+    ahead: int  # categories in which the sign-constrained SVM has the higher AUC
+    categories: int
+    is_tested: bool  # A single split allows no test.
+    paired: Significant
+    corrected: Significant
+    adjusted: Significant  # by the corrected test, after Holm's adjustment
+
+    @property
+    def difference(self) -> float:
+        return self.constrained - self.conventional
+
+
+def sign_effects(results: Results) -> list[SignEffect]:
+    """Compare the two SVMs wherever the run has both."""
+    effects = []
+    for (source, features), svms in results.svms.items():
+        tests = results.sign_tests(source, features)
+        if tests.empty:
+            continue
+        conventional, constrained = (select(results.roc, svm)["auc_mean"].mean() for svm in svms)
+        effect = SignEffect(
+            title=results.detail(svms[0]),
+            conventional=conventional,
+            constrained=constrained,
+            ahead=int((tests["difference"] > 0).sum()),
+            categories=len(tests),
+            is_tested=bool(tests["p"].notna().any()),
+            paired=_significant(tests, "p"),
+            corrected=_significant(tests, "p_resampled"),
+            adjusted=_significant(tests, "p_resampled_holm"),
+        )
+        effects.append(effect)
+    return effects
+
+
+def verdict(effects: Sequence[SignEffect]) -> list[str]:
+    """Say whether sign constraints help, in a short answer and then in sentences."""
+    if not effects:
+        return []
+    if len(effects) <= MOST_SPELT_OUT:
+        return [_short_answer(effects), *map(_change_in_auc, effects)]
+    differences = [effect.difference for effect in effects]
+    return [
+        _short_answer(effects),
+        f"Over {len(effects)} pairs of source and feature map, they changed mean AUC"
+        f" by {signed(min(differences))} to {signed(max(differences))}.",
+    ]
+
+
+def best_method(results: Results) -> str:
+    """Name the leading methods, and give the ensemble's AUC if it is not among them."""
+    ensemble = select(results.summary, ENSEMBLE)["auc_mean"]
+    if ensemble.empty or (results.summary["auc_mean"] >= ensemble.item()).sum() <= 2:
+        return _leaders(results)
+    aside = f"The ensemble, which makes the predictions, had {ensemble.item():.3f}."
+    return f"{_leaders(results)} {aside}"
 
 
 def network_gains(run: Run) -> NetworkGains:
@@ -34,46 +94,42 @@ def network_gains(run: Run) -> NetworkGains:
     return arrange_gains(table, "subset", "Held-out proteins", measures, remark)
 
 
-def _range_of_effects(comparisons: list[pd.DataFrame]) -> str:
-    means = [tests["difference"].mean() for tests in comparisons]
-    return (
-        f"Over {len(means)} pairs of source and feature map, the sign constraints changed mean AUC"
-        f" by {signed(min(means))} to {signed(max(means))}."
-    )
+def _significant(tests: pd.DataFrame, p_column: str) -> Significant:
+    differences = tests.loc[tests[p_column] < SIGNIFICANCE, "difference"]
+    return Significant(int((differences > 0).sum()), int((differences < 0).sum()))
 
 
-def _effect_of_signs(detail: str, tests: pd.DataFrame) -> str:
-    differences = tests["difference"]
-    mean = differences.mean()
-    change = f"{'raised' if mean > 0 else 'lowered'} mean AUC by {abs(mean):.3f}"
-    if not round(mean, 3):
+def _short_answer(effects: Sequence[SignEffect]) -> str:
+    """Go by the strictest test, since the others find differences by chance too often."""
+    if not any(effect.is_tested for effect in effects):
+        return "A single split allows no test of significance."
+    helps = any(effect.adjusted.better for effect in effects)
+    harms = any(effect.adjusted.worse for effect in effects)
+    if helps and harms:
+        return "They help in some cases, and do harm in others."
+    if harms:
+        return "No: where the difference is clear, they do harm."
+    if all(effect.adjusted.better == effect.categories for effect in effects):
+        return "Yes, in every category."
+    if helps:
+        return "Yes, but clearly only in some cases."
+    if any(effect.paired.better > effect.paired.worse for effect in effects):
+        return "In some categories by the paper's t-test, but in none by the strictest test."
+    return "Not clearly: no category passes the strictest test."
+
+
+def _change_in_auc(effect: SignEffect) -> str:
+    difference = effect.difference
+    change = f"{'raised' if difference > 0 else 'lowered'} mean AUC by {abs(difference):.3f}"
+    if not round(difference, 3):
         change = "changed mean AUC by less than 0.001"
-    return (
-        f"With {detail}, the sign constraints {change}: ahead in {(differences > 0).sum()} of"
-        f" {counted(len(tests), 'category', 'categories')}{_significance(tests)}."
-    )
+    return f"With {effect.title}, they {change}."
 
 
-def _significance(tests: pd.DataFrame) -> str:
-    if tests["p_resampled"].isna().all():
-        return " (a single split allows no test of significance)"
-    significant = tests.loc[tests["p_resampled"] < SIGNIFICANCE, "difference"]
-    better, worse = (significant > 0).sum(), (significant < 0).sum()
-    if not better and not worse:
-        return ", with no difference significant by the corrected t-test"
-    losses = f" and significantly worse in {worse}" if worse else ""
-    adjusted = (tests["p_resampled_holm"] < SIGNIFICANCE).sum()
-    return (
-        f", significantly better in {better or 'none'}{losses} by the corrected t-test"
-        f" ({adjusted or 'none'} significant after Holm's adjustment)"
-    )
-
-
-def _best_method(results: Results) -> str:
-    ranked = rows(results.summary.sort_values("auc_mean", ascending=False, kind="stable"))
-    names = [results.label(method_of(row)) for row in ranked]
-    aucs = [f"{row['auc_mean']:.3f}" for row in ranked]
-    if len(ranked) == 1:
+def _leaders(results: Results) -> str:
+    names = [results.label(method_of(row)) for row in results.ranking]
+    aucs = [f"{row['auc_mean']:.3f}" for row in results.ranking]
+    if len(names) == 1:
         return f"The {names[0]}, the only method evaluated, had a mean AUC of {aucs[0]}."
     if aucs[0] == aucs[1]:
         leaders = " and the ".join(names[: aucs.count(aucs[0])])
@@ -81,11 +137,3 @@ def _best_method(results: Results) -> str:
     return (
         f"The {names[0]} had the highest mean AUC, {aucs[0]}; next was the {names[1]}, {aucs[1]}."
     )
-
-
-def _ensemble(results: Results) -> str:
-    """Give the ensemble's AUC, unless `_best_method` has given it."""
-    auc = select(results.summary, ENSEMBLE)["auc_mean"]
-    if auc.empty or (results.summary["auc_mean"] >= auc.item()).sum() <= 2:
-        return ""
-    return f" The ensemble, which makes the predictions, had {auc.item():.3f}."

@@ -5,16 +5,14 @@ from pathlib import Path
 from signpair.chosen.report import auc_tables, diagnostics, headline
 from signpair.chosen.report.browser import add_labelled, empty_browser
 from signpair.chosen.report.calls import HeldOutCalls, confusion
-from signpair.chosen.report.comparison import comparison, network_gains
+from signpair.chosen.report.comparison import best_method, network_gains, sign_effects, verdict
 from signpair.chosen.report.figures import draw_pictures
-from signpair.chosen.report.fits import fits
 from signpair.chosen.report.held_out import HeldOut
 from signpair.chosen.report.predictions import Predictions
+from signpair.chosen.report.protocol import fits, provenance
 from signpair.chosen.report.published import Published
 from signpair.chosen.report.results import Results, method_of
 from signpair.methods import ENSEMBLE, METHODS
-from signpair.report.citations import citations
-from signpair.report.provenance import Provenance
 from signpair.report.reliability import reliability_picture
 from signpair.report.run import Run
 from signpair.report.shell import write_page
@@ -30,7 +28,7 @@ def write_report(run: Run, folder: Path) -> None:
     predictions = Predictions.read(run, browser)
     add_labelled(browser, run, held_out)
     pictures, reliability = draw_pictures(results), reliability_picture(results.reliability)
-    tested = HeldOutCalls.of(results)
+    tested, effects = HeldOutCalls.of(results), sign_effects(results)
     write_page(
         "signpair.chosen.report",
         run,
@@ -46,10 +44,11 @@ def write_report(run: Run, folder: Path) -> None:
         browser=browser,
         held_out=held_out,
         networks=network_gains(run) if run.dataset.networks else None,
-        provenance=Provenance(run),
+        provenance=provenance(run, results),
         fits=fits(results, run.config),
-        citations=citations(run.config, [*results.members, *results.methods]),
-        comparison=comparison(results),
+        effects=effects,
+        verdict=verdict(effects),
+        best_method=best_method(results),
         published=Published.beside(run, results),
         pictures=pictures,
         side_by_side=auc_tables.side_by_side(results),

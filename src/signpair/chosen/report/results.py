@@ -4,6 +4,7 @@ from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Self
 
+import numpy as np
 import pandas as pd
 
 from signpair.methods import ALL_SOURCES, ENSEMBLE, MethodKey
@@ -64,6 +65,11 @@ class Results:
     def splits(self) -> int:
         return self.repeats["repeat"].nunique()
 
+    @cached_property
+    def ranking(self) -> list[Row]:
+        """List the rows of the summary, with the highest mean AUC first."""
+        return rows(self.summary.sort_values("auc_mean", ascending=False, kind="stable"))
+
     def sign_tests(self, source: str, features: str) -> pd.DataFrame:
         """Return the t-tests of the paper's comparison, with a row for each category."""
         tests = select(self.ttest, MethodKey(source, features, CONSTRAINED))
@@ -83,4 +89,6 @@ def method_of(row: Row) -> MethodKey:
 
 
 def select(table: pd.DataFrame, key: MethodKey) -> pd.DataFrame:
-    return table[table[list(MethodKey._fields)].eq(list(key)).all(axis=1)]
+    """Return one method's rows. numpy compares the keys faster than pandas does."""
+    keys = zip(MethodKey._fields, key, strict=True)
+    return table[np.all([table[column].to_numpy() == value for column, value in keys], axis=0)]

@@ -7,10 +7,13 @@ function logOddsCell(units) {
   return element("td", "", (units < 0 ? "−" : "+") + size);
 }
 
+// A line must not break within an E-value such as 1e-33.
+const unbroken = (text) => text.split(/( )/).map((word) => (word === " " ? word : element("span", "unbroken", word)));
+
 function hitParagraph(title, { nameLine, evalue, identity, coverage }) {
   const { id, name } = hitName(nameLine);
   const alignment = `(E = ${evalue}, ${identity}% identical over ${coverage}% of this protein)`;
-  return element("p", "", element("b", "", `${title}: `), `${id} ${name}`.trim(), ` ${alignment}`);
+  return element("p", "", element("b", "", `${title}: `), `${id} ${name}`.trim(), " ", ...unbroken(alignment));
 }
 
 function homologyParagraphs({ hasEvalues, closestHit }, { hit }) {
@@ -21,7 +24,7 @@ function homologyParagraphs({ hasEvalues, closestHit }, { hit }) {
 }
 
 function evidenceRow({ id, name, hasTerm, score, evalue, contribution }) {
-  const numbers = [...(score === undefined ? [] : [score]), evalue || "–"].map((text) => element("td", "", text));
+  const numbers = [...(score === undefined ? [] : [score]), evalue || "–"].map((text) => element("td", "", ...unbroken(text)));
   const protein = element("td", "text neighbour", id, " ", element("small", "", name));
   return element("tr", "", protein, textCell(hasTerm ? "yes" : "no"), ...numbers, logOddsCell(contribution));
 }
