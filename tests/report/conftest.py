@@ -267,7 +267,8 @@ def cut_off():
         .filter((part) => {
             const frame = part.closest(".scroll");
             const edge = (frame ?? document.documentElement).getBoundingClientRect().right;
-            const hasHint = frame?.previousElementSibling.checkVisibility();
+            const before = frame?.previousElementSibling;
+            const hasHint = before?.matches(".scroll-hint") && before.checkVisibility();
             return part.getBoundingClientRect().right > edge + 1 && !hasHint;
         })
         .map((part) => part.outerHTML.slice(0, 80))"""

@@ -1,13 +1,17 @@
 """The report of `categories: all`, on made-up calls whose counts can be checked by eye."""
 
+import html
 import random
 import re
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
+from unittest.mock import Mock
 
 import numpy as np
+import pandas as pd
 import pytest
+import yaml
 from playwright.sync_api import expect
 from pydantic import TypeAdapter
 from scipy.sparse import csr_array
@@ -27,7 +31,17 @@ from signpair.data.proteins import Proteins
 from signpair.inputs.downloads.locator import Locator
 from signpair.inputs.labels.evidence import EvidenceFilter
 from signpair.inputs.log import InputLog, LogEntry
-from signpair.model.results import Evidence, Hit, Neighbour, Prediction, Reasons, Result
+from signpair.jobs.predicting import write_predictions
+from signpair.model.results import (
+    COLUMNS,
+    Evidence,
+    Hit,
+    Neighbour,
+    Prediction,
+    Reasons,
+    Result,
+    read_results,
+)
 from signpair.report import browser as packing
 from signpair.report.packed_lines import PackedLines
 from signpair.report.run import Run
@@ -186,6 +200,20 @@ def test_broad_calls_do_not_count_in_the_headline(page):
     )
     assert "Molecular function 10% 0% 10 Cellular" in page.text("coverage-unlabelled")
     assert "1 had no significant hit. No call was allowed for 1 " in page.text("remarks-queries")
+
+
+def test_the_share_with_a_hit_is_that_of_the_table_of_predictions(proteome, read_page):
+    """U0's hit is labelled only in an aspect that was not predicted. U1's row is not a call."""
+    results = [proteome.result(f"U{n}", "GO:4", hit=HIT if n < 3 else None) for n in range(4)]
+    results[0].predictions[0].homologue = False
+    results[1].predictions[0].call = False
+    rows, copy = proteome.folder / "rows.tsv", proteome.folder / "copy.jsonl"
+    model = Mock(labels=proteome._labels(), classifier=Mock(has_all_terms=True))
+    write_predictions(results, model, rows, copy)
+    table = pd.read_csv(rows, sep="\t", names=COLUMNS)
+    assert table["homologue"].tolist() == [False, True, True, False]
+    proteome.queries, proteome.unlabelled = [], list(read_results(copy))
+    assert read_page(proteome.write()).text("with-hit").startswith("50% have a significant hit")
 
 
 def test_trust_is_that_of_the_specific_calls(page):

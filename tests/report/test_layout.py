@@ -65,6 +65,8 @@ def test_on_a_phone_nothing_is_cut_off_without_a_hint(tab, cut_off):
     assert tab.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
     expect(tab.locator("#signs .scroll-hint:visible")).to_have_count(0)
     expect(tab.locator("#table-1-1 td.p:visible")).to_have_count(8)
+    tab.add_style_tag(content=".scroll-hint { display: none !important; }")
+    assert cut_off(tab)  # Table 2 is wider than a phone.
 
 
 def test_a_wide_table_scrolls_under_its_first_column(tab):

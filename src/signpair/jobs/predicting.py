@@ -72,9 +72,17 @@ def query_warnings(json_path: StrPath) -> list[str]:
 
 
 def _for_report(result: Result, model: TrainedModel) -> Result:
-    """With all terms, a page has room only for the most specific calls."""
+    """With all terms, a page has room only for the most specific calls.
+
+    The page counts a protein as having a hit if one of its rows in the table says so. A hit that
+    is labelled only in aspects that were not predicted does not count.
+    """
     if not model.classifier.has_all_terms:
         return result
     calls = [prediction for prediction in result.predictions if prediction.call]
     implied = model.labels.ontology.ancestors(*(call.term.id for call in calls))
-    return replace(result, predictions=[call for call in calls if call.term.id not in implied])
+    most_specific = [call for call in calls if call.term.id not in implied]
+    has_hit = result.homologue
+    if has_hit and result.predictions:
+        has_hit = any(prediction.homologue for prediction in result.predictions)
+    return replace(result, predictions=most_specific, homologue=has_hit)

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import matplotlib.style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import FixedLocator
 
 from signpair.methods import METHODS, MethodKey
 
@@ -64,9 +65,18 @@ def line_style(key: MethodKey) -> dict[str, Any]:
     }
 
 
-def unit_square(panel: Axes) -> None:
+def unit_square(panel: Axes, ticks: Sequence[float] = (0, 0.5, 1)) -> None:
+    """Draw the diagonal, between axes that run from 0 to 1."""
     panel.plot([0, 1], [0, 1], color=FAINT, linewidth=0.8)
-    panel.set(xlim=(0, 1), ylim=(0, 1.01), xticks=[0, 0.5, 1], yticks=[0, 0.5, 1])
+    set_unit_axes(panel, ticks)
+
+
+def set_unit_axes(panel: Axes, ticks: Sequence[float]) -> None:
+    """Let both axes run from 0 to 1. A locator is faster than `set_xticks`, which builds ticks."""
+    panel.set_xlim(0, 1)
+    panel.set_ylim(0, 1.01)
+    panel.xaxis.set_major_locator(FixedLocator(ticks))
+    panel.yaxis.set_major_locator(FixedLocator(ticks))
 
 
 def sheet(titles: Sequence[str], x: str, y: str, lines: int) -> tuple[Figure, list[Axes]]:

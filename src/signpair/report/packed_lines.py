@@ -1,10 +1,11 @@
 """Lines of JSON that are compressed as they arrive, so that they take little memory or room."""
 
 import base64
-import json
 import zlib
 
-_encode = json.JSONEncoder(separators=(",", ":"), allow_nan=False).encode
+from pydantic import TypeAdapter
+
+_to_json = TypeAdapter(tuple[object, ...]).dump_json  # This is faster than the json module.
 
 
 class PackedLines:
@@ -22,7 +23,7 @@ class PackedLines:
 
     def add(self, *values: object) -> int:
         """Append a line, and return its number."""
-        self._packed += self._compressor.compress(f"{_encode(values)}\n".encode())
+        self._packed += self._compressor.compress(_to_json(values) + b"\n")
         self.count += 1
         return self.count - 1
 

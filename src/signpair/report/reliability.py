@@ -29,8 +29,7 @@ def reliability_picture(bins: pd.DataFrame, noun: str = "category") -> Picture:
         panel = figure.add_subplot(
             xlabel="Predicted probability", ylabel=f"Share that had the {noun}"
         )
-        drawing.unit_square(panel)
-        panel.set(xticks=TICKS, yticks=TICKS)
+        drawing.unit_square(panel, TICKS)
         points = bins[["probability", "observed"]].to_numpy()
         is_full = (bins["predictions"] >= ENOUGH_PREDICTIONS).to_numpy()
         for some, fill in ((points[is_full], drawing.ACCENT), (points[~is_full], "white")):

@@ -21,7 +21,7 @@ def curve_picture(quality: Quality, number: int, threshold: float) -> Picture:
         figure = Figure(figsize=(4, 3.8))
         figure.subplots_adjust(left=0.14, right=0.9, bottom=0.13, top=0.96)
         panel = figure.add_subplot(xlabel="Weighted recall", ylabel="Weighted precision")
-        panel.set(xlim=(0, 1), ylim=(0, 1.01), xticks=TICKS, yticks=TICKS)
+        drawing.set_unit_axes(panel, TICKS)
         for method, title in METHODS.items():
             curve = quality.curves[quality.curves["method"] == method]
             points = curve[["recall_weighted", "precision_weighted"]].to_numpy()
