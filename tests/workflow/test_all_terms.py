@@ -143,7 +143,7 @@ def test_the_swissprot_config_builds_a_model_from_a_local_server(
         project.config = yaml.safe_load(re.sub(r"https?://\S+/", local, text))
         output = project.start().communicate()[0]
         server.shutdown()
-    assert "core-minutes" in output.partition("search_sample")[0], output
+    assert "core-minutes" in output.partition("rule search_sample")[0], output
     checksum = hashlib.sha256((served / "go-basic.obo").read_bytes()).hexdigest()
     assert checksum in (project.folder / "results/swissprot/report.html").read_text()
     model = load_model(project.folder / "results/swissprot/model.signpair")

@@ -114,3 +114,11 @@ def test_deleting_all_output_keeps_only_the_logs_and_the_caches(finished):
     assert not list(finished.folder.glob("results/.work/toy/**/*.zip"))
     assert computed(finished.run(MATRIX)) == {"align", "merge"}
     assert finished.blocks() == blocks
+
+
+def test_a_users_rule_runs_beside_forced_jobs_where_its_input_kept_an_old_date(finished):
+    roc, snakefile = finished.folder / "results/toy/tables/roc.tsv", finished.folder / "Snakefile"
+    os.utime(roc, (10**9, 10**9))
+    snakefile.write_text(snakefile.read_text() + OWN_RULE.format(word="first"))
+    assert finished.run("mine/other.txt", "--forcerun", "summarise")["mine"] == 1
+    assert roc.stat().st_mtime == 10**9

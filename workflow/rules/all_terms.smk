@@ -120,6 +120,7 @@ rule evaluate_all_terms:
         reliability="results/.work/{dataset}/evaluate_all_terms/evaluation.{digest}/reliability.tsv",
         held_out="results/.work/{dataset}/evaluate_all_terms/evaluation.{digest}/held_out.tsv",
         networks="results/.work/{dataset}/evaluate_all_terms/evaluation.{digest}/networks.tsv",
+        done=touch("results/.work/{dataset}/evaluate_all_terms/evaluation.{digest}/done"),
     log:
         "results/{dataset}/logs/evaluate_all_terms/evaluation.{digest}.log",
     benchmark:

@@ -97,6 +97,7 @@ rule summarise:
         roc_curves="results/.work/{dataset}/summarise/{methods}.{digest}/roc_curves.tsv",
         calibration="results/.work/{dataset}/summarise/{methods}.{digest}/calibration.tsv",
         reliability="results/.work/{dataset}/summarise/{methods}.{digest}/reliability.tsv",
+        done=touch("results/.work/{dataset}/summarise/{methods}.{digest}/done"),
     log:
         "results/{dataset}/logs/summarise/{methods}.{digest}.log",
     benchmark:
@@ -121,6 +122,7 @@ rule held_out:
         fits=lambda w: paths_of(w).ensemble_fits(),
     output:
         table="results/.work/{dataset}/held_out/held_out.{digest}/held_out.tsv",
+        done=touch("results/.work/{dataset}/held_out/held_out.{digest}/done"),
     log:
         "results/{dataset}/logs/held_out/held_out.{digest}.log",
     benchmark:
@@ -143,6 +145,7 @@ rule weigh_networks:
         independent_fits=lambda w: paths_of(w).ensemble_fits("independent"),
     output:
         table="results/.work/{dataset}/weigh_networks/networks.{digest}/networks.tsv",
+        done=touch("results/.work/{dataset}/weigh_networks/networks.{digest}/done"),
     log:
         "results/{dataset}/logs/weigh_networks/networks.{digest}.log",
     benchmark:

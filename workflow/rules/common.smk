@@ -128,17 +128,6 @@ def output_of(wildcards):
     return SIGNPAIR_OUTPUTS[wildcards.dataset, wildcards.file]
 
 
-def work_input(wildcards):
-    """An output that kept its old date is older than its work file, and yet is up to date."""
-    output = output_of(wildcards)
-    return ancient(str(output.job_output)) if output.kept_its_date else output.job_output
-
-
-def output_stamp(wildcards):
-    output = output_of(wildcards)
-    return ancient(str(output.stamp)) if output.is_current else output.stamp
-
-
 def outputs_matching(pattern):
     return any_of({name for _, name in SIGNPAIR_OUTPUTS if re.fullmatch(pattern, name)})
 

@@ -13,6 +13,7 @@ rule read_inputs:
         ids="results/.work/{dataset}/read_inputs/read_inputs.{digest}/ids.txt",
         sizes="results/.work/{dataset}/read_inputs/read_inputs.{digest}/size.json",
         log="results/.work/{dataset}/read_inputs/read_inputs.{digest}/log.json",
+        done=touch("results/.work/{dataset}/read_inputs/read_inputs.{digest}/done"),
     log:
         "results/{dataset}/logs/read_inputs/read_inputs.{digest}.log",
     benchmark:
@@ -151,6 +152,7 @@ rule import_matrix:
         cost="results/.work/{dataset}/import_matrix/{source}.{digest}/cost.json",
         log="results/.work/{dataset}/import_matrix/{source}.{digest}/log.json",
         scores=directory("results/.work/{dataset}/import_matrix/{source}.{digest}/scores"),
+        done=touch("results/.work/{dataset}/import_matrix/{source}.{digest}/done"),
     log:
         "results/{dataset}/logs/import_matrix/{source}.{digest}.log",
     benchmark:

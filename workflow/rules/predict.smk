@@ -9,6 +9,7 @@ rule save_model:
     output:
         model="results/.work/{dataset}/save_model/save_model.{digest}/model.signpair",
         table="results/.work/{dataset}/save_model/save_model.{digest}/model.tsv",
+        done=touch("results/.work/{dataset}/save_model/save_model.{digest}/done"),
     log:
         "results/{dataset}/logs/save_model/save_model.{digest}.log",
     benchmark:
@@ -105,6 +106,7 @@ rule gather:
         table="results/.work/{dataset}/gather/gather.{digest}/predictions.tsv",
         unlabelled="results/.work/{dataset}/gather/gather.{digest}/unlabelled.jsonl",
         queries="results/.work/{dataset}/gather/gather.{digest}/queries.jsonl",
+        done=touch("results/.work/{dataset}/gather/gather.{digest}/done"),
     log:
         "results/{dataset}/logs/gather/gather.{digest}.log",
     benchmark:

@@ -1,4 +1,8 @@
 # What users get has a fixed name, and is a copy of a work file: see signpair/jobs/publishing.py.
+#
+# An output that comes out the same gets its old date back, so the date of its work file must not
+# count. Snakemake would then skip the checks of all later rules whenever that file's job runs
+# again, unless a second input is not ancient. That is the job's empty `done` flag.
 
 # The copy appears whole. A failure also reaches the terminal, since the log may be on a full disk.
 PUBLISH_COMMAND = """
@@ -16,8 +20,9 @@ mv "$scratch" {output:q}
 rule publish:
     """Copy a table or the model."""
     input:
-        work=work_input,
-        stamp=output_stamp,
+        work=ancient(lambda w: output_of(w).job_output),
+        done=lambda w: output_of(w).done_flag,
+        stamp=lambda w: output_of(w).stamp,
     output:
         "results/{dataset}/{file}",
     log:
@@ -38,8 +43,9 @@ rule publish:
 rule publish_matrix:
     """Link a matrix where the file system can, since it may be as large as the disk allows."""
     input:
-        work=work_input,
-        stamp=output_stamp,
+        work=ancient(lambda w: output_of(w).job_output),
+        done=lambda w: output_of(w).done_flag,
+        stamp=lambda w: output_of(w).stamp,
     output:
         "results/{dataset}/{file}",
     log:
@@ -60,8 +66,9 @@ rule publish_matrix:
 rule publish_figures:
     """Copy the folder of figures."""
     input:
-        work=work_input,
-        stamp=output_stamp,
+        work=ancient(lambda w: output_of(w).job_output),
+        done=lambda w: output_of(w).done_flag,
+        stamp=lambda w: output_of(w).stamp,
     output:
         directory("results/{dataset}/{file}"),
     log:
@@ -82,8 +89,9 @@ rule publish_figures:
 rule publish_report:
     """Copy the report, which `snakemake --report` includes in its own."""
     input:
-        work=work_input,
-        stamp=output_stamp,
+        work=ancient(lambda w: output_of(w).job_output),
+        done=lambda w: output_of(w).done_flag,
+        stamp=lambda w: output_of(w).stamp,
     output:
         report("results/{dataset}/{file}", category="{dataset}"),
     log:

@@ -7,6 +7,7 @@ rule account:
         logs=lambda w: paths_of(w).input_logs,
     output:
         table="results/.work/{dataset}/account/account.{digest}/inputs.tsv",
+        done=touch("results/.work/{dataset}/account/account.{digest}/done"),
     log:
         "results/{dataset}/logs/account/account.{digest}.log",
     benchmark:
@@ -32,6 +33,7 @@ rule report_page:
         logs=lambda w: paths_of(w).input_logs,
     output:
         page=directory("results/.work/{dataset}/report_page/report_page.{digest}/page"),
+        done=touch("results/.work/{dataset}/report_page/report_page.{digest}/done"),
     log:
         "results/{dataset}/logs/report_page/report_page.{digest}.log",
     benchmark:

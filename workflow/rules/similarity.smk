@@ -103,6 +103,7 @@ rule merge:
         # The matrix is published as a hard link, whose date Snakemake sets. In a folder, that
         # date cannot make the fits look out of date.
         scores=directory("results/.work/{dataset}/merge/{source}.{digest}/scores"),
+        done=touch("results/.work/{dataset}/merge/{source}.{digest}/done"),
     log:
         "results/{dataset}/logs/merge/{source}.{digest}.log",
     benchmark:

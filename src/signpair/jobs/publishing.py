@@ -11,7 +11,6 @@ import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 
 from signpair.files import scratch_path, write_text
@@ -44,20 +43,14 @@ class Output:
     def stamp(self) -> Path:
         return WORK / self.dataset / "stamps" / self.name
 
-    @cached_property
-    def is_current(self) -> bool:
-        """Whether the output had the content of its work file when the run began."""
-        return _is_copy(self.path, self.work_file)
-
     @property
-    def kept_its_date(self) -> bool:
-        """Whether the output is current, though it is older than its work file."""
-        return self.is_current and self.path.stat().st_mtime < self.job_output.stat().st_mtime
+    def done_flag(self) -> Path:
+        return self.job_output.with_name("done")
 
     def update_stamp(self) -> None:
         """The text follows from the state of the files, so only one process of a run writes it."""
         text = ""
-        if not self.is_current and self.path.exists():
+        if self.path.exists() and not _is_copy(self.path, self.work_file):
             changed = max(path.stat().st_ctime_ns for path in [self.path, *self.path.glob("*")])
             text = f"{self.work_file} {changed}\n"
         if not self.stamp.exists() or (text and text != self.stamp.read_text()):
