@@ -69,9 +69,10 @@ def kernel_logistics(
 
     `is_kernel` promises that S is symmetric and positive semidefinite, which saves testing it.
     """
-    kernel, kept = (S, None) if is_kernel else _denoised(S)
+    kernel, kept = (_jittered(S), None) if is_kernel else _denoised(S)
     settings = LOGISTIC.as_strict_as(settings)
-    duals, gaps = kernel_logistic.follow_path(kernel + 1, _targets(labels), grid, settings)
+    kernel += 1
+    duals, gaps = kernel_logistic.follow_path(kernel, _targets(labels), grid, settings)
     for dual, gap in zip(duals.reshape(-1, len(S)), gaps.ravel(), strict=True):
         weights = dual if kept is None else kept @ (dual.astype(kept.dtype) @ kept)
         yield Fit(weights.astype(float), float(dual.sum()), float(gap))
@@ -114,15 +115,21 @@ def _denoised(S: Floats) -> tuple[Floats, Floats | None]:
     """
     from scipy.linalg import LinAlgError, cholesky
 
-    jittered = _symmetric(S)
-    jittered[np.diag_indices_from(jittered)] *= 1 + JITTER * np.finfo(S.dtype).eps
+    kernel = _jittered(_symmetric(S))
     try:
-        cholesky(jittered.T, overwrite_a=True)
+        cholesky(kernel.T)
     except LinAlgError:
         values, vectors = _spectrum(S)
         kept = vectors[:, values > 0]
         return (kept * values[values > 0]) @ kept.T, kept
-    return _symmetric(S), None
+    return kernel, None
+
+
+def _jittered(S: Floats) -> Floats:
+    """Raise the diagonal a little, so that rounding cannot leave a singular kernel indefinite."""
+    jittered = S.copy()
+    jittered[np.diag_indices_from(S)] *= 1 + JITTER * np.finfo(S.dtype).eps
+    return jittered
 
 
 def _denoiser(S: Floats) -> Floats:
