@@ -70,7 +70,8 @@ def _start(name: str, scores: Floats) -> Floats:
 
 @cache
 def _whole_logs(dtype: np.dtype[Any]) -> Floats:
-    return np.log1p(np.arange(TABULATED, dtype=dtype))
+    logs: Floats = np.log1p(np.arange(TABULATED, dtype=dtype))
+    return logs
 
 
 @compiled
