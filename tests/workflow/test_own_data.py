@@ -63,6 +63,8 @@ def test_the_papers_config_runs_on_files_in_its_formats(project):
 def test_odd_names_a_second_source_and_a_homology_split(project):
     np.save(project.folder / "scores.npy", smith_waterman(SEQUENCES, matrix="PAM70"))
     (project.folder / "ids.txt").write_text("\n".join(IDS))
+    (project.folder / "labels.tsv").rename(project.folder / "{labels}.tsv")
+    project.dataset["annotations"] = "{labels}.tsv"
     project.dataset["name"] = "../é <b>; $(touch run)"
     project.dataset["categories"] = [{"name": "=<script>alert(1)</script>", "terms": ["class 0"]}]
     project.dataset["sources"] = ["smith_waterman", {"name": "my {0}/pam", "matrix": "scores.npy"}]
@@ -97,3 +99,11 @@ def test_an_own_split_and_a_fit_that_misses_its_tolerance(project):
     repeats = project.table("tables/repeats")
     assert repeats.repeat.tolist() == [1, 1]
     assert repeats.converged.tolist() == [False, False]
+
+
+def test_a_ready_matrix_is_not_fitted_before_its_checks(project):
+    np.save(project.folder / "scores.npy", smith_waterman(SEQUENCES) - 30)
+    (project.folder / "ids.txt").write_text("\n".join(IDS))
+    project.dataset["sources"] = [{"name": "shifted", "matrix": "scores.npy"}]
+    assert "'log' needs scores of 0 or more" in project.fail("results/toy/tables/roc.tsv", "-k")
+    assert not (project.folder / "results/.work/toy/fit").exists()

@@ -65,7 +65,7 @@ def test_init_never_overwrites_an_edited_file(tmp_path):
 
 
 def test_every_working_rule_has_a_log_and_growing_resources():
-    rules = re.findall(r"^rule (?!publish).*\n(?:(?: .*)?\n)+", RULES, flags=re.MULTILINE)
+    rules = re.findall(r"^rule (?!publish|await).*\n(?:(?: .*)?\n)+", RULES, flags=re.MULTILINE)
     assert len(rules) >= 20
     for rule in rules:
         for directive in ("log:", "conda:", "mem_mb=memory_for(", "runtime=minutes_for("):

@@ -94,6 +94,7 @@ def test_edited_queries_and_deleted_folders_are_made_good(finished):
     finished.write_fasta("queries.fasta", SEQUENCES[:3])
     assert "fit" not in finished.run()
     assert len(finished.table("predictions")) == 2 * (toy.UNLABELLED + 3)
+    assert len(list(finished.folder.glob("results/.work/toy/search_queries/*"))) == 1
 
     for folder in ("toy", ".alignments"):
         shutil.rmtree(finished.folder / "results" / folder)

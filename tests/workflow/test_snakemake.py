@@ -14,6 +14,8 @@ from signpair import smith_waterman
 from signpair.bundle import ROOT
 
 OWN_RULE = """
+SOURCES = estimates = paths = "a name of the user"
+
 rule mine:
     input: "results/toy/tables/roc.tsv"
     output: "mine/{{dataset}}.txt"

@@ -1,9 +1,10 @@
 # `categories: all`: draw samples of the reference, search with them, and fit or test.
-# The steps are in signpair/all_terms/steps.py. A sample's `purpose` is the saved "model", or the
+# The steps that fit are in signpair/all_terms/steps.py.
+# A sample's `purpose` is the saved "model", or the
 # "training" or the "test" of the evaluation.
 
 
-rule hold_out:
+rule draw_test_sample:
     """Choose the proteins that the evaluation holds out, and a sample of them to test on."""
     input:
         proteins=dataset_proteins,
@@ -12,12 +13,12 @@ rule hold_out:
         sources=lambda w: paths_of(w).source_files(paths_of(w).homology_sources),
         scores=lambda w: paths_of(w).score_folders(paths_of(w).homology_sources),
     output:
-        sample="results/.work/{dataset}/hold_out/test.{digest}/sample.zip",
-        log="results/.work/{dataset}/hold_out/test.{digest}/log.json",
+        sample="results/.work/{dataset}/draw_test_sample/test.{digest}/sample.zip",
+        log="results/.work/{dataset}/draw_test_sample/test.{digest}/log.json",
     log:
-        "results/{dataset}/logs/hold_out/test.{digest}.log",
+        "results/{dataset}/logs/draw_test_sample/test.{digest}.log",
     benchmark:
-        "results/{dataset}/logs/hold_out/test.{digest}.benchmark.tsv"
+        "results/{dataset}/logs/draw_test_sample/test.{digest}.benchmark.tsv"
     conda:
         "../../envs/signpair.yaml"
     resources:
@@ -26,10 +27,10 @@ rule hold_out:
     params:
         evaluation=lambda w: part_of(config_of(w).evaluation, SplitSettings),
     script:
-        "../scripts/hold_out.py"
+        "../scripts/draw_test_sample.py"
 
 
-rule sample:
+rule draw_sample:
     """Draw the proteins that stand in for a new genome in a fit."""
     input:
         proteins=dataset_proteins,
@@ -37,11 +38,11 @@ rule sample:
         taxonomy=dataset_taxonomy,
         held_out=lambda w: paths_of(w).held_out_from(w.purpose),
     output:
-        sample="results/.work/{dataset}/sample/{purpose}.{digest}/sample.zip",
+        sample="results/.work/{dataset}/draw_sample/{purpose}.{digest}/sample.zip",
     log:
-        "results/{dataset}/logs/sample/{purpose}.{digest}.log",
+        "results/{dataset}/logs/draw_sample/{purpose}.{digest}.log",
     benchmark:
-        "results/{dataset}/logs/sample/{purpose}.{digest}.benchmark.tsv"
+        "results/{dataset}/logs/draw_sample/{purpose}.{digest}.benchmark.tsv"
     conda:
         "../../envs/signpair.yaml"
     resources:
@@ -50,14 +51,15 @@ rule sample:
     params:
         seed=lambda w: config_of(w).evaluation.seed,
     script:
-        "../scripts/sample.py"
+        "../scripts/draw_sample.py"
 
 
 rule search_sample:
     """Search with each protein of a sample, among the proteins that it may meet."""
     input:
         sample=lambda w: paths_of(w).sample(w.purpose) / "sample.zip",
-        source=lambda w: paths_of(w).staged("search") / "source.zip",
+        source=lambda w: paths_of(w).opening("search") / "source.zip",
+        checked=lambda w: paths_of(w).checked(paths_of(w).sample_search(w.purpose)),
     output:
         hits="results/.work/{dataset}/search_sample/{purpose}.{digest}/hits.zip",
     log:

@@ -11,6 +11,7 @@ rule split:
         taxonomy=dataset_taxonomy,
         sources=lambda w: paths_of(w).source_files(paths_of(w).homology_sources),
         scores=lambda w: paths_of(w).score_folders(paths_of(w).homology_sources),
+        checked=lambda w: paths_of(w).checked(paths_of(w).splits(w.trial)),
     output:
         splits="results/.work/{dataset}/split/{trial}.{digest}/splits.zip",
         log="results/.work/{dataset}/split/{trial}.{digest}/log.json",
@@ -50,7 +51,7 @@ rule fit:
     params:
         key=lambda w: paths_of(w).method_key(w),
         options=lambda w: options_for(paths_of(w).method_key(w), config_of(w)),
-        features=lambda w: paths_of(w).chosen_features(w.features),
+        features=lambda w: paths_of(w).configured_features(w.features),
         evaluation=lambda w: config_of(w).evaluation,
         limits=lambda w: config_of(w).limits,
     script:

@@ -1,4 +1,5 @@
 # What all the rules share. A Snakefile that includes the workflow sees these names too.
+# Reading this file names every work folder and writes the outputs' stamps, even in a dry run.
 
 import re
 import sys
@@ -7,11 +8,12 @@ from signpair.chosen.members import options_for
 from signpair.config import part_of
 from signpair.errors import InputError, explained
 from signpair.jobs import resources as estimates
-from signpair.jobs.paths import UNLABELLED, paths_by_dataset
-from signpair.jobs.publishing import Dates, evaluation_outputs, outputs_of, remove_superseded
+from signpair.jobs.cleaning import remove_superseded
+from signpair.jobs.paths import paths_by_dataset
+from signpair.jobs.publishing import Dates, evaluation_outputs, outputs_of
+from signpair.jobs.resources import resources_of
 from signpair.jobs.shards import query_batch
 from signpair.settings import ReferenceSettings, SplitSettings
-from signpair.sources import SOURCES
 
 try:
     SIGNPAIR_PATHS = paths_by_dataset(checked_config())
@@ -88,6 +90,20 @@ def opened_source(wildcards):
     return paths.opening(paths.compared_source(wildcards.digest))
 
 
+def declarable(files):
+    """Snakemake would take braces in a file's name for a wildcard. The digest covers such a file."""
+    return [name for name in files if "{" not in name and "}" not in name]
+
+
+def all_plans(wildcards):
+    return [paths.plan / "log.json" for paths in SIGNPAIR_PATHS.values()]
+
+
+def unchecked_jobs():
+    flags = (flag for paths in SIGNPAIR_PATHS.values() for flag in paths.check_flags)
+    return any_of(flag.name for flag in flags if not flag.exists())
+
+
 def unstaged_comparisons():
     staged = {
         comparison: paths.staged(paths.compared_source(comparison))
@@ -102,14 +118,14 @@ def unstaged_comparisons():
 
 def memory_for(estimate):
     def mem_mb(wildcards, attempt):
-        return estimates.estimated(estimate, paths_of(wildcards), wildcards).mem_mb(attempt)
+        return resources_of(estimate, paths_of(wildcards), wildcards).mem_mb(attempt)
 
     return mem_mb
 
 
 def minutes_for(estimate):
     def runtime(wildcards, attempt):
-        return estimates.estimated(estimate, paths_of(wildcards), wildcards).runtime(attempt)
+        return resources_of(estimate, paths_of(wildcards), wildcards).runtime(attempt)
 
     return runtime
 
@@ -120,7 +136,7 @@ def query_threads(wildcards):
 
 
 def query_environment(wildcards):
-    embeds = any(SOURCES[source.kind].rule == "embed" for source in dataset_of(wildcards).sources)
+    embeds = any(source.kind == "embeddings" for source in dataset_of(wildcards).sources)
     return "../../envs/embeddings.yaml" if embeds else "../../envs/signpair.yaml"
 
 

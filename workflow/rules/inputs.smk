@@ -5,7 +5,7 @@
 rule read_inputs:
     """Read and check the sequences and the annotations."""
     input:
-        files=lambda w: list(paths_of(w).reading_checksums),
+        files=lambda w: declarable(paths_of(w).reading_checksums),
     output:
         proteins="results/.work/{dataset}/read_inputs/read_inputs.{digest}/proteins.zip",
         labels="results/.work/{dataset}/read_inputs/read_inputs.{digest}/labels.zip",
@@ -27,7 +27,7 @@ rule read_inputs:
     params:
         dataset=lambda w: part_of(dataset_of(w), ReferenceSettings),
         matrices=lambda w: dataset_of(w).matrices,
-        folds=lambda w: config_of(w).evaluation.folds,
+        folds=lambda w: paths_of(w).folds,
         limits=lambda w: config_of(w).limits,
         checksums=lambda w: paths_of(w).reading_checksums,
     script:
@@ -66,7 +66,7 @@ rule open_source:
         proteins=dataset_proteins,
         labels=dataset_labels,
         taxonomy=dataset_taxonomy,
-        files=lambda w: list(paths_of(w).source_checksums(w.source)),
+        files=lambda w: declarable(paths_of(w).source_checksums(w.source)),
     output:
         source="results/.work/{dataset}/open_source/{source}.{digest}/source.zip",
         cost="results/.work/{dataset}/open_source/{source}.{digest}/cost.json",
@@ -95,7 +95,7 @@ rule find_model:
         proteins=dataset_proteins,
         labels=dataset_labels,
         taxonomy=dataset_taxonomy,
-        files=lambda w: list(paths_of(w).source_checksums(w.source)),
+        files=lambda w: declarable(paths_of(w).source_checksums(w.source)),
     output:
         source="results/.work/{dataset}/find_model/{source}.{digest}/source.zip",
         cost="results/.work/{dataset}/find_model/{source}.{digest}/cost.json",
@@ -145,7 +145,7 @@ rule import_matrix:
         proteins=dataset_proteins,
         labels=dataset_labels,
         taxonomy=dataset_taxonomy,
-        files=lambda w: list(paths_of(w).source_checksums(w.source)),
+        files=lambda w: declarable(paths_of(w).source_checksums(w.source)),
         downloads=lambda w: paths_of(w).finished_downloads(w.source),
     output:
         source="results/.work/{dataset}/import_matrix/{source}.{digest}/source.zip",
@@ -173,10 +173,10 @@ rule import_matrix:
 rule read_queries:
     """Read and check a file of queries, and write it in batches."""
     input:
-        files=lambda w: list(paths_of(w).query_checksums(w.queries)),
+        files=lambda w: declarable(paths_of(w).query_checksums(w.queries)),
     output:
         batches=directory("results/.work/{dataset}/read_queries/{queries}.{digest}/batches"),
-        totals="results/.work/{dataset}/read_queries/{queries}.{digest}/totals.zip",
+        totals="results/.work/{dataset}/read_queries/{queries}.{digest}/totals.json",
         log="results/.work/{dataset}/read_queries/{queries}.{digest}/log.json",
     log:
         "results/{dataset}/logs/read_queries/{queries}.{digest}.log",
@@ -206,7 +206,7 @@ rule list_unlabelled:
         taxonomy=dataset_taxonomy,
     output:
         batches=directory("results/.work/{dataset}/list_unlabelled/unlabelled.{digest}/batches"),
-        totals="results/.work/{dataset}/list_unlabelled/unlabelled.{digest}/totals.zip",
+        totals="results/.work/{dataset}/list_unlabelled/unlabelled.{digest}/totals.json",
         log="results/.work/{dataset}/list_unlabelled/unlabelled.{digest}/log.json",
     log:
         "results/{dataset}/logs/list_unlabelled/unlabelled.{digest}.log",
@@ -251,3 +251,18 @@ rule plan:
         config=config_of,
     script:
         "../scripts/plan.py"
+
+
+rule await_checks:
+    """Let a costly job start, once every dataset has passed its checks.
+
+    The rule applies only until its flag exists. Otherwise any change to the config would make a
+    new plan, and Snakemake would repeat all that follows from it.
+    """
+    input:
+        plans=all_plans,
+    output:
+        touch("results/.work/.checked/{digest}"),
+    wildcard_constraints:
+        digest=unchecked_jobs(),
+    localrule: True

@@ -69,7 +69,7 @@ rule predict:
         runtime=minutes_for(estimates.holding_model),
     params:
         taxon=lambda w: paths_of(w).query_taxon(w.queries),
-        own=lambda w: w.queries == UNLABELLED,
+        own=lambda w: w.queries == "unlabelled",
     script:
         "../scripts/predict.py"
 

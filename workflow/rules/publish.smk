@@ -1,8 +1,8 @@
 # What users get has a fixed name, and is a copy of a work file: see signpair/jobs/publishing.py.
 #
-# An output that comes out the same gets its old date back, so the date of its work file must not
-# count. Snakemake would then skip the checks of all later rules whenever that file's job runs
-# again, unless a second input is not ancient. That is the job's empty `done` flag.
+# `work` is ancient, so its date never causes a copy, and an output that comes out the same can keep
+# its old date. `done` is an empty flag of the same job. It tells Snakemake when that job runs again,
+# without which Snakemake would skip the checks of all later rules.
 
 # The copy appears whole. A failure also reaches the terminal, since the log may be on a full disk.
 PUBLISH_COMMAND = """

@@ -3,15 +3,11 @@
 
 
 rule stage:
-    """Hand a source on to its comparison, once every dataset has passed its checks.
-
-    The rule applies only until its output exists. Otherwise any change to the config would make
-    a new plan, and Snakemake would repeat all that follows from it.
-    """
+    """Copy a source to where its comparison reads it. Like `await_checks`, it applies only once."""
     input:
         source=lambda w: opened_source(w) / "source.zip",
         cost=lambda w: opened_source(w) / "cost.json",
-        plans=[paths.plan / "log.json" for paths in SIGNPAIR_PATHS.values()],
+        plans=all_plans,
     output:
         source="results/.work/.staged/{digest}/source.zip",
         cost="results/.work/.staged/{digest}/cost.json",
@@ -49,7 +45,7 @@ rule align:
     params:
         alignment=lambda w: config_of(w).alignment,
     script:
-        "../scripts/compare.py"
+        "../scripts/compute_parts.py"
 
 
 rule embed:
@@ -70,7 +66,7 @@ rule embed:
     params:
         alignment=lambda w: config_of(w).alignment,
     script:
-        "../scripts/compare.py"
+        "../scripts/compute_parts.py"
 
 
 rule search:
@@ -91,7 +87,7 @@ rule search:
     params:
         alignment=lambda w: config_of(w).alignment,
     script:
-        "../scripts/compare.py"
+        "../scripts/compute_parts.py"
 
 
 rule merge:

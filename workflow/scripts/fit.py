@@ -3,7 +3,7 @@ from signpair.chosen import steps
 from signpair.chosen.members import suited_sources
 from signpair.chosen.splits import Splits
 from signpair.jobs.logs import logging_to
-from signpair.jobs.resources import Size
+from signpair.jobs.sizes import Size
 from signpair.jobs.work_files import load_similarities, load_sources
 from signpair.reference.limits import require_affordable
 

@@ -1,4 +1,3 @@
-from signpair import archive
 from signpair.files import atomic_folder
 from signpair.inputs.log import InputLog
 from signpair.jobs.logs import logging_to, tell
@@ -12,6 +11,6 @@ with logging_to(snakemake.log[0]):
     records = list_unlabelled(params.dataset.name, reference, params.limits.unlabelled, log)
     with atomic_folder(output.batches) as folder:
         totals = write_batches(records, params.batch, folder)
-    archive.save(totals, output.totals)
+    totals.save(output.totals)
     log.save(output.log)
     tell(*log.concerns())

@@ -1,4 +1,3 @@
-from signpair import archive
 from signpair.files import atomic_folder
 from signpair.inputs.log import InputLog
 from signpair.jobs.checksums import require_unchanged
@@ -14,6 +13,6 @@ with logging_to(snakemake.log[0]):
     with atomic_folder(output.batches) as folder:
         totals = write_batches(records, params.batch, folder)
         require_unchanged(params.checksums)
-    archive.save(totals, output.totals)
+    totals.save(output.totals)
     log.save(output.log)
     tell(*log.concerns())

@@ -20,7 +20,7 @@ with logging_to(snakemake.log[0]):
             raise
         splits = Splits(reference.labels.select([]), [], [])  # The run can do without this trial.
     finally:
-        if is_main and settings.split != "random":  # The plan has told of a random split.
+        if is_main and settings.split != "random":  # `plan` has printed those of a random split.
             tell(*log.concerns())
     archive.save(splits, output.splits)
     log.save(output.log)

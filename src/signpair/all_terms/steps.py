@@ -1,7 +1,7 @@
 """The steps of a dataset with `categories: all`, in order.
 
-Each rule of workflow/rules/all_terms.smk calls one of them. `train`, at the end, calls those that
-lead to a model. The step that writes tables is in evaluate/.
+Each rule of workflow/rules/all_terms.smk calls one of them, except that the rule that writes tables
+calls evaluate/steps.py. `train`, at the end, calls the steps that lead to a model.
 """
 
 from collections import Counter
@@ -29,7 +29,7 @@ from signpair.sources import SEARCH
 from signpair.sources.search import Search
 
 
-def hold_out(
+def draw_test_sample(
     labelled: Reference, self_search: Similarities | None, settings: SplitSettings, log: InputLog
 ) -> Sample:
     """Choose the proteins that the evaluation holds out, and a sample of them to test on.

@@ -1,14 +1,12 @@
 """The steps of a dataset with chosen categories, in order.
 
-Each rule of workflow/rules/chosen.smk calls one of them. `train`, at the end, calls those that
-lead to a model. The steps that write tables are in evaluate/.
+Each rule of workflow/rules/chosen.smk that splits or fits calls one of them, and the rules that
+write tables call evaluate/. `train`, at the end, calls the steps that lead to a model.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
-
-import numpy as np
 
 from signpair.arrays import Bools, Ints
 from signpair.chosen.ensemble import fit_ensembles, of_networks
@@ -65,8 +63,11 @@ def split(
     def by_species(proteins: Ints) -> Ints:
         return species_of(reference.proteins, reference.taxonomy)[proteins]
 
-    families = {"homology": by_homology, "species": by_species}.get(settings.split, np.asarray)
-    return draw_splits(reference.labels, settings, log, families)
+    def by_protein(proteins: Ints) -> Ints:
+        return proteins
+
+    families = {"homology": by_homology, "species": by_species, "random": by_protein}
+    return draw_splits(reference.labels, settings, log, families[settings.split])
 
 
 def fit_and_test(

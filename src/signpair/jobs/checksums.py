@@ -35,7 +35,10 @@ def require_unchanged(expected: Mapping[str, str]) -> None:
 
 
 def _remembered(path: Path) -> str:
-    """The key holds the file's ctime, which unlike its mtime cannot be set back."""
+    """Return a large file's checksum from a cache.
+
+    The key holds the file's ctime, which unlike its mtime cannot be set back.
+    """
     status = path.stat()
     note = CHECKSUMS / digest([str(path), status.st_size, status.st_ctime_ns, status.st_ino])
     with suppress(OSError):

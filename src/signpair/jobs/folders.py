@@ -5,6 +5,7 @@ from pathlib import Path
 RESULTS = Path("results")
 WORK = RESULTS / ".work"
 CHECKSUMS = WORK / ".checksums"
+CHECKED = WORK / ".checked"
 STAGED = WORK / ".staged"
 DOWNLOADS = RESULTS / ".downloads"
 

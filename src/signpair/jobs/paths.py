@@ -9,14 +9,14 @@ whatever Snakemake has on record. When a rule gets a new input or parameter, add
 from collections.abc import Collection, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from signpair.chosen.members import options_for, possible_evaluated, possible_members
 from signpair.config import Config, Dataset, folder_names, part_of, slug
 from signpair.digests import code_digest, digest, workflow_digest
 from signpair.jobs import shards
 from signpair.jobs.checksums import checksums
-from signpair.jobs.folders import CACHES, RESULTS, STAGED, WORK
+from signpair.jobs.folders import CACHES, CHECKED, RESULTS, STAGED, WORK
 from signpair.methods import ALL_SOURCES, ENSEMBLE, NO_FEATURES, MethodKey
 from signpair.settings import (
     Download,
@@ -75,19 +75,25 @@ class DatasetPaths:
         matrices = [path for matrix in self.dataset.matrices for path in matrix.paths()]
         return self.checksums_of([*self.dataset.paths(), *matrices])
 
+    @property
+    def folds(self) -> int:
+        """The inner folds decide which categories are large enough. All terms have none."""
+        return 0 if self.dataset.all_terms else self.config.evaluation.folds
+
     @cached_property
     def reading(self) -> Path:
         settings = part_of(self.dataset, ReferenceSettings), self.dataset.matrices
-        folds = self.config.evaluation.folds
-        return self._folder("read_inputs", "read_inputs", settings, folds, self.reading_checksums)
+        files = self.reading_checksums
+        return self._folder("read_inputs", "read_inputs", settings, self.folds, files)
 
     @cached_property
     def independent(self) -> Path:
-        return self._folder("read_independent", "read_independent", self.reading)
+        limits = self.config.limits.model_dump(exclude={"kernel_learning", "queries", "unlabelled"})
+        return self._folder("read_independent", "read_independent", self.reading, limits)
 
     @cached_property
     def independent_labels(self) -> list[Path]:
-        """Only a dataset with networks has this file."""
+        """This lists the file of independent labels, or nothing if the dataset has no network."""
         return [self.labels("independent")] if self.dataset.networks else []
 
     def labels(self, trial: Trial) -> Path:
@@ -100,8 +106,10 @@ class DatasetPaths:
         return [value for _, value in self.sources[source] if isinstance(value, Download)]
 
     def finished_downloads(self, source: str) -> list[Path]:
-        files = self.downloads(source)
-        return [self._folder("download", source, files) / "done"] if files else []
+        """Return the flag of a source's downloads, which are checked whenever it is imported."""
+        if not self.downloads(source):
+            return []
+        return [self._folder("download", source, self.reading, self.sources[source]) / "done"]
 
     def opening(self, source: str) -> Path:
         settings, kind = self.sources[source], SOURCES[self.sources[source].kind]
@@ -114,7 +122,7 @@ class DatasetPaths:
         return [self.opening(source) / "source.zip" for source in sources]
 
     def _scoring(self, source: SourceSettings) -> list[object]:
-        """Return the sections of the config that decide a source's scores. No engine does."""
+        """Return the settings that decide a source's scores. All aligners give the same ones."""
         alignment = self.config.alignment.model_dump(exclude={"engine"})
         kind = SOURCES[source.kind]
         if kind.imported or kind.rule == "embed":
@@ -140,18 +148,30 @@ class DatasetPaths:
 
     @cached_property
     def query_sets(self) -> list[str]:
-        """The names of all that is searched for predictions, in the order of predictions.tsv."""
+        """This names all that is searched for predictions, in the order of predictions.tsv."""
         files = [_query_name(file) for file in self.dataset.queries]
         return [UNLABELLED, *files] if self.dataset.all_terms else files
 
     @cached_property
     def query_totals(self) -> list[Path]:
-        return [self.query_reading(name) / "totals.zip" for name in self.query_sets]
+        return [self.query_reading(name) / "totals.json" for name in self.query_sets]
 
     @cached_property
     def plan(self) -> Path:
         inputs = self.source_files(self.sources), self.query_totals
         return self._folder("plan", "plan", self.config, inputs)
+
+    def checked(self, folder: Path) -> Path:
+        """Return the flag that lets a job start, once all the datasets have their plans."""
+        return CHECKED / folder.suffix.removeprefix(".")
+
+    @cached_property
+    def check_flags(self) -> list[Path]:
+        """All that is costly, and is no comparison, follows from a split or a sample's search."""
+        if self.dataset.all_terms:
+            return [self.checked(self.sample_search(purpose)) for purpose in get_args(Purpose)]
+        trials = get_args(Trial) if self.dataset.networks else ["main"]
+        return [self.checked(self.splits(trial)) for trial in trials]
 
     # Comparing the proteins: rules/similarity.smk
 
@@ -204,7 +224,7 @@ class DatasetPaths:
 
     @cached_property
     def homology_sources(self) -> list[str]:
-        """The sources that may define the families of a homology split. Other splits need none."""
+        """These sources may define the families of a homology split. Other splits need none."""
         if self.config.evaluation.split != "homology":
             return []
         return [name for name, source in self.sources.items() if SOURCES[source.kind].homology]
@@ -236,11 +256,11 @@ class DatasetPaths:
     def fit(self, key: MethodKey, repeat: int | Literal["model"], trial: Trial = "main") -> Path:
         source = slug(key.source)
         job = f"{source}.{key.features}.{key.method}.{repeat}.{trial}"
-        options = options_for(key, self.config), self.chosen_features(key.features)
+        options = options_for(key, self.config), self.configured_features(key.features)
         inputs = self.splits(trial), self._compared(self.fit_sources(source))
         return self._folder("fit", job, key, repeat, options, inputs)
 
-    def chosen_features(self, features: str) -> list[str] | None:
+    def configured_features(self, features: str) -> list[str] | None:
         """Return a fit's feature map if the user chose it, and None if it is a default."""
         return [features] if self.config.features and features != NO_FEATURES else None
 
@@ -253,7 +273,7 @@ class DatasetPaths:
         return self._folder("combine", f"{repeat}.{trial}", members, settings)
 
     def ensemble_fits(self, trial: Trial = "main") -> list[Path]:
-        """Where `methods` leaves the ensemble out, it is still tested on the first split."""
+        """Return the ensemble's fit for each repeat, or the first if `methods` leaves it out."""
         repeats = self.config.evaluation.repeats if ENSEMBLE in self.evaluated else 1
         return [self.ensemble(repeat, trial) / "fit.zip" for repeat in range(1, repeats + 1)]
 
@@ -269,7 +289,7 @@ class DatasetPaths:
 
     @cached_property
     def evalue_sources(self) -> list[str]:
-        """The sources that may tell which test proteins have a significant hit."""
+        """These sources may tell which test proteins have a significant hit."""
         kinds = {name: SOURCES[source.kind] for name, source in self.sources.items()}
         return [name for name, kind in kinds.items() if "evalues" in kind.properties]
 
@@ -294,20 +314,20 @@ class DatasetPaths:
         if purpose == "test":
             settings = part_of(self.config.evaluation, SplitSettings)
             families = self._compared(self.homology_sources)
-            return self._folder("hold_out", purpose, self.reading, settings, families)
+            return self._folder("draw_test_sample", purpose, self.reading, settings, families)
         inputs = self.reading, self.held_out_from(purpose)
-        return self._folder("sample", purpose, inputs, self.config.evaluation.seed)
+        return self._folder("draw_sample", purpose, inputs, self.config.evaluation.seed)
 
     def held_out_from(self, purpose: Purpose) -> list[Path]:
         """Return the test sample, whose proteins the evaluation's fit must not see."""
         return [self.sample("test") / "sample.zip"] if purpose == "training" else []
 
     def sample_search(self, purpose: Purpose) -> Path:
-        return self._folder("search_sample", purpose, self.sample(purpose), self.staged(SEARCH))
+        return self._folder("search_sample", purpose, self.sample(purpose), self.opening(SEARCH))
 
     @cached_property
     def feature_sources(self) -> list[str]:
-        """The sources beside the search. They describe the whole reference before the fit."""
+        """The sources beside the search describe the whole reference before the fit."""
         return [name for name in self.sources if name != SEARCH]
 
     @cached_property
@@ -322,7 +342,7 @@ class DatasetPaths:
 
     @cached_property
     def fitted_model(self) -> Path:
-        """The model before it gets its precision, so that a new precision repeats no search."""
+        """This model has no precision yet, so that a new precision repeats no search."""
         if self.dataset.all_terms:
             inputs = self.sample_search("model"), self._compared(self.feature_sources)
             return self._folder("fit_all_terms", "model", inputs)
@@ -393,7 +413,7 @@ class DatasetPaths:
 
     @cached_property
     def tables(self) -> dict[str, Path]:
-        """The work file of each table, by the table's name."""
+        """This gives the work file of each table by the table's name."""
         if self.dataset.all_terms:
             folders = dict.fromkeys(ALL_TERMS_TABLES, self.all_terms_evaluation)
         else:

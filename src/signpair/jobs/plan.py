@@ -13,15 +13,17 @@ from signpair.errors import InputError
 from signpair.evaluation.near_copies import check_split
 from signpair.inputs.log import InputLog
 from signpair.jobs.logs import tell
-from signpair.jobs.queries import TOO_MANY, QueryTotals
-from signpair.jobs.resources import Size
+from signpair.jobs.queries import TOO_MANY
+from signpair.jobs.sizes import QueryTotals, Size
 from signpair.methods import METHODS
 from signpair.model.clades import require_taxon
 from signpair.reference import limits
 from signpair.reference.data import Reference
+from signpair.reference.read import require_within_limits
 from signpair.reference.species import several_species, species_of
 
 LONG_ALIGNMENT_MINUTES = 5
+SAMPLES = 2.6  # Two samples are fitted on, and a smaller one is tested.
 
 
 def check_dataset(
@@ -34,12 +36,13 @@ def check_dataset(
 ) -> None:
     """Refuse what cannot work, and warn of what would mislead. `config` has this dataset alone."""
     (dataset,) = config.datasets
+    require_within_limits(dataset, reference.proteins, config.limits)
     _check_taxa(config, reference)
     _check_queries(config, queries)
     if not dataset.all_terms:
         _check_methods(config, size, sources, log)
         _name_skipped_categories(config, reference)
-        _suggest_lanes(config, size, sources)
+        _suggest_faster_aligner(config, size, sources)
     check_split(reference.proteins, reference.labels, config.evaluation, dataset.all_terms, log)
     tell(*log.concerns())
     if dataset.all_terms:
@@ -87,7 +90,7 @@ def _name_skipped_categories(config: Config, reference: Reference) -> None:
         tell(*trial_log.concerns())
 
 
-def _suggest_lanes(config: Config, size: Size, sources: Sequence[Capabilities]) -> None:
+def _suggest_faster_aligner(config: Config, size: Size, sources: Sequence[Capabilities]) -> None:
     minutes = size.residues**2 / 2 / limits.CELLS_PER_SECOND / 60
     aligns = any(source.kind == "smith_waterman" for source in sources)
     if aligns and config.alignment.engine == "auto" and minutes > LONG_ALIGNMENT_MINUTES:
@@ -98,11 +101,11 @@ def _suggest_lanes(config: Config, size: Size, sources: Sequence[Capabilities]) 
 
 
 def _search_estimate(config: Config, reference: Reference, queries: Sequence[QueryTotals]) -> str:
-    """Two samples are fitted on, and a smaller one is tested. Only labelled proteins are hit."""
+    """Estimate the time of all the searches. Only labelled proteins are ever hit."""
     lengths, labels = reference.proteins.lengths, reference.labels
     sample = some_of_each(labels, np.ones(len(lengths), bool), FITTING, config.evaluation.seed)
     labelled = lengths[labels.labelled()]
-    residues = 2.6 * lengths[sample].sum() + sum(file.residues for file in queries)
+    residues = SAMPLES * lengths[sample].sum() + sum(file.residues for file in queries)
     if config.evaluation.split == "homology":
         residues += labelled.sum()
     proteins = round(residues / labelled.mean())

@@ -5,21 +5,16 @@ output therefore has a small stamp as an input. The stamp is rewritten when the 
 its work file, and is then newer than the output under any `--rerun-triggers`.
 """
 
-import glob
 import os
-import shutil
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from signpair.files import scratch_path, write_text
+from signpair.files import write_text
 from signpair.jobs.checksums import checksum
 from signpair.jobs.folders import RESULTS, WORK
 from signpair.jobs.paths import DatasetPaths
 from signpair.methods import ENSEMBLE
-
-ANY_DIGEST = "[0-9a-f]" * 16
 
 
 @dataclass(frozen=True)
@@ -29,11 +24,11 @@ class Output:
     dataset: str
     name: str  # its path in the dataset's folder
     job_output: Path  # the file or folder that a rule makes
-    member: str = ""  # the name of the work file in that folder
+    file_name: str = ""  # the name of the work file in that folder
 
     @property
     def work_file(self) -> Path:
-        return self.job_output / self.member
+        return self.job_output / self.file_name
 
     @property
     def path(self) -> Path:
@@ -48,7 +43,10 @@ class Output:
         return self.job_output.with_name("done")
 
     def update_stamp(self) -> None:
-        """The text follows from the state of the files, so only one process of a run writes it."""
+        """Rewrite the stamp if the output differs from its work file.
+
+        The text follows from the state of the files, so only one process of a run writes it.
+        """
         text = ""
         if self.path.exists() and not _is_copy(self.path, self.work_file):
             changed = max(path.stat().st_ctime_ns for path in [self.path, *self.path.glob("*")])
@@ -106,23 +104,6 @@ class Dates:
                     yield path
 
 
-def remove_superseded(paths: DatasetPaths) -> None:
-    """Delete the work and logs of each job's earlier settings, and the scrap of killed jobs.
-
-    The caches of the sources stay, since they are costly and other datasets may share them.
-    """
-    for folder in paths.in_use.values():
-        logs = RESULTS / paths.name / "logs" / folder.parent.name
-        for old in list(folder.parent.glob(f"{glob.escape(folder.stem)}.{ANY_DIGEST}")):
-            if old != folder:
-                _remove(old)
-                for log in logs.glob(f"{glob.escape(old.name)}.*"):
-                    log.unlink()
-        half_removed = folder.parent.glob(f".{glob.escape(folder.stem)}.*.partial")
-        for scrap in [*half_removed, *folder.glob(".*.partial")]:
-            _remove(scrap)
-
-
 def _is_copy(output: Path, work_file: Path) -> bool:
     """Compare by content. A hard link, as of a large matrix, is known without reading it."""
     if output.is_dir() and work_file.is_dir():
@@ -131,12 +112,3 @@ def _is_copy(output: Path, work_file: Path) -> bool:
     if not (output.is_file() and work_file.is_file()):
         return False
     return output.samefile(work_file) or checksum(output) == checksum(work_file)
-
-
-def _remove(path: Path) -> None:
-    """A folder is renamed first, so that neither a kill nor a running job finds half of it."""
-    with suppress(OSError):
-        if path.is_dir():
-            shutil.rmtree(path.rename(scratch_path(path)))
-        else:
-            path.unlink()

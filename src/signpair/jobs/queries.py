@@ -1,7 +1,6 @@
 """Reads the proteins to annotate, and writes them in batches that are each worth a job."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -12,16 +11,11 @@ from signpair.inputs.downloads.locator import Locator
 from signpair.inputs.log import InputLog
 from signpair.inputs.sequences.fasta import stream_fasta
 from signpair.inputs.sequences.records import Record, batches
+from signpair.jobs.sizes import QueryTotals
 from signpair.reference.data import Reference
 from signpair.settings import File, Limits
 
 TOO_MANY = "Raise `limits.queries`, or use `signpair predict`, which has no limit."
-
-
-@dataclass(frozen=True)
-class QueryTotals:
-    proteins: int
-    residues: int
 
 
 def read_queries(

@@ -3,16 +3,16 @@
 Snakemake asks just before a job starts, when the files with those sizes have been written.
 """
 
-import json
 from collections.abc import Callable, Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 from signpair.chosen.members import options_for
-from signpair.files import StrPath, write_text
+from signpair.files import StrPath
 from signpair.jobs import shards
 from signpair.jobs.paths import DatasetPaths
+from signpair.jobs.sizes import QueryTotals, Size, SourceCost
 from signpair.methods import METHODS
 from signpair.reference.limits import DECOMPOSITION_FLOPS, FLOPS
 from signpair.sources import SEARCH, SOURCES
@@ -44,54 +44,11 @@ class Resources:
         return (BASE_MINUTES + int(self.seconds / 60)) << (attempt - 1)
 
 
-@dataclass(frozen=True)
-class _Figures:
-    """A few numbers that one job writes as JSON, for the estimates of later jobs."""
-
-    def save(self, path: StrPath) -> None:
-        write_text(path, json.dumps(asdict(self)))
-
-    @classmethod
-    def load(cls, path: StrPath) -> Self:
-        return cls(**json.loads(Path(path).read_bytes()))
-
-
-@dataclass(frozen=True)
-class Size(_Figures):
-    """The size of a dataset."""
-
-    proteins: int
-    residues: int
-    categories: int
-    labels: int  # pairs of a protein and a category that it has
-    labelled: int  # in the largest group of terms; the saved model trains on them all
-    to_split: int  # the same, among the groups that the user has not split
-    own_training: int  # on the training side of the user's own split
-
-    def training(self, test_fraction: float) -> int:
-        """Return the most proteins that a split trains on."""
-        return max(round(self.to_split * (1 - test_fraction)), self.own_training)
-
-
-@dataclass(frozen=True)
-class SourceCost(_Figures):
-    """What a search of one source costs."""
-
-    proteins: int
-    residues: int
-    seconds_per_residue: float  # of the queries
-    extra_bytes: float
-    largest_part: int  # in proteins
-
-    def search(self, query_residues: float) -> Resources:
-        return Resources(self.extra_bytes, self.seconds_per_residue * query_residues)
-
-
 # An estimate takes the paths of a job's dataset, and the job's wildcards.
 Estimate = Callable[[DatasetPaths, Any], Resources]
 
 
-def estimated(estimate: Estimate, paths: DatasetPaths, wildcards: Any) -> Resources:
+def resources_of(estimate: Estimate, paths: DatasetPaths, wildcards: Any) -> Resources:
     """A dry run has no sizes yet, and shows the base."""
     try:
         return estimate(paths, wildcards)
@@ -128,7 +85,7 @@ def comparing(paths: DatasetPaths, wildcards: Any) -> Resources:
     aligns = SOURCES[paths.sources[source].kind].rule == "align"
     block = 6 * cost.largest_part * cost.proteins if aligns else 0
     held = Resources(block + 4 * cost.residues + 1500 * cost.proteins)
-    return held + cost.search(cost.residues / int(wildcards.shards))
+    return held + _searching(cost, cost.residues / int(wildcards.shards))
 
 
 def merging(paths: DatasetPaths, wildcards: Any) -> Resources:
@@ -176,8 +133,10 @@ def holding_model(paths: DatasetPaths, wildcards: Any) -> Resources:
 
 
 def searching_sample(paths: DatasetPaths, wildcards: Any) -> Resources:
-    cost = SourceCost.load(paths.staged(SEARCH) / "cost.json")
-    return holding_reference(paths, wildcards) + cost.search(min(SAMPLE_RESIDUES, cost.residues))
+    cost = SourceCost.load(paths.opening(SEARCH) / "cost.json")
+    return holding_reference(paths, wildcards) + _searching(
+        cost, min(SAMPLE_RESIDUES, cost.residues)
+    )
 
 
 def fitting_all_terms(paths: DatasetPaths, wildcards: Any) -> Resources:
@@ -188,17 +147,20 @@ def fitting_all_terms(paths: DatasetPaths, wildcards: Any) -> Resources:
 
 
 def searching_queries(paths: DatasetPaths, wildcards: Any) -> Resources:
-    folder = paths.query_reading(wildcards.queries) / "batches"
-    batches = shards.batches_of_shard(
-        folder, int(wildcards.shard), paths.query_shards(wildcards.queries)
-    )
-    residues = len(batches) * shards.query_batch(paths.dataset)
+    folder, count = paths.query_reading(wildcards.queries), paths.query_shards(wildcards.queries)
+    batches = shards.batches_of_shard(folder / "batches", int(wildcards.shard), count)
+    in_file = QueryTotals.load(folder / "totals.json").residues
+    residues = min(len(batches) * shards.query_batch(paths.dataset), in_file)
     costs = [SourceCost.load(paths.opening(source) / "cost.json") for source in paths.sources]
-    return sum((cost.search(residues) for cost in costs), holding_model(paths, wildcards))
+    return sum((_searching(cost, residues) for cost in costs), holding_model(paths, wildcards))
 
 
 def gathering(paths: DatasetPaths, wildcards: Any) -> Resources:
     return Resources(seconds=10 * len(paths.query_predictions))
+
+
+def _searching(cost: SourceCost, query_residues: float) -> Resources:
+    return Resources(cost.extra_bytes, cost.seconds_per_residue * query_residues)
 
 
 def _size(paths: DatasetPaths) -> Size:

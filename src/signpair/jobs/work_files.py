@@ -14,7 +14,7 @@ from signpair.errors import InputError
 from signpair.files import StrPath, write_text
 from signpair.inputs.downloads.locator import Locator
 from signpair.jobs.folders import CACHES, DOWNLOADS, WORK
-from signpair.jobs.resources import Size, SourceCost
+from signpair.jobs.sizes import Size, SourceCost
 from signpair.reference.data import Reference
 from signpair.settings import Limits
 from signpair.sources import SOURCES
@@ -78,7 +78,10 @@ def load_similarities(
 
 
 def _origin(source: Source) -> str:
-    """No path's digest can see that an address now serves other content, so this must."""
+    """Return a digest of the sequences and of a language model's weights.
+
+    The paths' digests cannot hold these, since the content at an address may change.
+    """
     return digest([source.reference.checksum(), getattr(source, "sha256", None)])
 
 

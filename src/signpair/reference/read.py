@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from signpair.data.labels import Labels
+from signpair.data.proteins import Proteins
 from signpair.errors import InputError
 from signpair.inputs.dataset import DatasetReader
 from signpair.inputs.downloads.locator import Locator
@@ -33,8 +34,7 @@ def read_reference(
     opened = [open_matrix(source.matrix, source.ids, locate.logging_to(log)) for source in matrices]
     reader = DatasetReader(settings, locate, log, without)
     proteins = reader.proteins(opened)
-    lengths = dict(zip(proteins.ids, proteins.lengths.tolist(), strict=True))
-    refuse((excess_for_all_terms if settings.all_terms else excess)(lengths, limits))
+    require_within_limits(settings, proteins, limits)
     least = max(settings.min_positives or 0, least_of_each_class(folds))
     proteins, labels = reader.labelled(proteins, least)
     if settings.all_terms:
@@ -42,6 +42,12 @@ def read_reference(
         refuse(_nothing_to_learn(labels))
         return Reference(proteins, labels, reader.taxonomy)
     return Reference(proteins, large_enough(labels, folds, log), reader.taxonomy)
+
+
+def require_within_limits(settings: ReferenceSettings, proteins: Proteins, limits: Limits) -> None:
+    lengths = dict(zip(proteins.ids, proteins.lengths.tolist(), strict=True))
+    if fault := (excess_for_all_terms if settings.all_terms else excess)(lengths, limits):
+        raise InputError(f"Dataset {settings.name!r} {fault}")
 
 
 def _nothing_to_learn(labels: Labels) -> str | None:

@@ -74,7 +74,7 @@ def merge_parts(source: Source, cache: Path, path: Path) -> None:
 
 
 def compare(sources: Mapping[str, Source], threads: int, scratch: Path) -> dict[str, Similarities]:
-    """Take both steps for each source, in one process."""
+    """Compute and merge the parts of each source, in one process."""
     similarities = {}
     for number, (name, source) in enumerate(sources.items()):
         path = scratch / f"scores.{number}.npy"

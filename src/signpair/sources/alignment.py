@@ -27,7 +27,6 @@ from signpair.sources.source import Context, Cost, Part, Source
 
 BLOCK_FORMAT = 1  # raise it when a block's layout or scores change
 CELLS_PER_SECOND = 5e9  # a cautious figure for one core
-CELLS_PER_SHARD = 2e12  # a minute or two
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,20 +42,13 @@ class Alignment(Source):
         return cls(settings.kind, context.reference, scoring, karlin_altschul(scoring))
 
     def search(self, queries: Proteins) -> Similarities:
-        return self.from_saved_search(queries, self.search_to_save(queries, threads=1))
+        return self._similarities(queries, self._scores(queries))
 
     def search_to_save(self, queries: Proteins, threads: int) -> Ints:
-        return score_pairs(queries, self.reference, self.scoring, fastest_engine(self.scoring))
+        return compact(self._scores(queries))
 
     def from_saved_search(self, queries: Proteins, saved: Ints | None) -> Similarities:
-        return Similarities(
-            saved,
-            queries,
-            self.reference,
-            self._self_scores(queries),
-            self._reference_self_scores,
-            self.statistics,
-        )
+        return self._similarities(queries, np.asarray(saved, np.int32))
 
     def check(self) -> None:
         require(len(self.reference.residues), "an alignment has no sequences")
@@ -80,10 +72,6 @@ class Alignment(Source):
         constants = self.constants
         return Corrected(constants.lam, constants.k, self.scoring) if constants else None
 
-    @property
-    def shard_residues(self) -> float:
-        return min(CELLS_PER_SHARD / len(self.reference.residues), 1e6)
-
     def cost(self) -> Cost:
         return Cost(len(self.reference.residues) / CELLS_PER_SECOND)
 
@@ -102,6 +90,19 @@ class Alignment(Source):
 
     def merge(self, parts: Mapping[Part, Path], path: Path) -> None:
         merge_blocks(parts, self.reference.lengths, path)
+
+    def _scores(self, queries: Proteins) -> Ints:
+        return score_pairs(queries, self.reference, self.scoring, fastest_engine(self.scoring))
+
+    def _similarities(self, queries: Proteins, scores: Ints) -> Similarities:
+        return Similarities(
+            scores,
+            queries,
+            self.reference,
+            self._self_scores(queries),
+            self._reference_self_scores,
+            self.statistics,
+        )
 
     @cached_property
     def _reference_self_scores(self) -> Floats:

@@ -59,10 +59,6 @@ class Composition(Source):
     def dimensions(self) -> int:
         return DIMENSIONS
 
-    @property
-    def shard_residues(self) -> float:
-        return 1e9
-
     def cost(self) -> Cost:
         return Cost(1e-7, 12 * DIMENSIONS * len(self.reference))
 

@@ -81,10 +81,6 @@ class Network(Source):
     def properties(self) -> list[Property]:
         return ["partners"]
 
-    @property
-    def shard_residues(self) -> float:
-        return 1e9
-
     def cost(self) -> Cost:
         return Cost(
             1e-6,

@@ -133,10 +133,6 @@ class Search(Source):
         code = code_digest("align", "sources")
         return digest([settings, code, program, self.reference.checksum()])
 
-    @property
-    def shard_residues(self) -> float:
-        return self.batch
-
     def compute(self, part: Part, engine: str, cache: Path) -> Ints:
         return self.search_to_save(self.reference.take(range(*part)), threads=1)
 

@@ -117,11 +117,6 @@ class Source(ABC):
         """So many residues of queries are best searched at once."""
         return 20_000
 
-    @property
-    def shard_residues(self) -> float:
-        """So many residues of queries are worth a job of their own."""
-        return 2e5  # about a minute with the smallest language model
-
     def cost(self) -> Cost:
         return Cost()
 
@@ -144,7 +139,7 @@ class Source(ABC):
         return digest([repr(fields), code, self.reference.checksum()])
 
     def parts(self) -> list[Part]:
-        return even_parts(self.reference, self.shard_residues)
+        return even_parts(self.reference, SOURCES[self.kind].job_residues)
 
     def compute(self, part: Part, engine: str, cache: Path) -> NDArray[Any]:
         """Return a row for each protein of the part. Neither engine nor cache may change it."""

@@ -10,7 +10,9 @@ input, output = snakemake.input, snakemake.output
 with logging_to(snakemake.log[0]):
     labelled = load_reference(input.proteins, input.labels, input.taxonomy).without_unlabelled()
     similarities, log = load_similarities(load_sources(input.sources), input.scores), InputLog()
-    sample = steps.hold_out(labelled, similarities.get(SEARCH), snakemake.params.evaluation, log)
+    sample = steps.draw_test_sample(
+        labelled, similarities.get(SEARCH), snakemake.params.evaluation, log
+    )
     archive.save(sample, output.sample)
     log.save(output.log)
     tell(*log.concerns())
