@@ -9,6 +9,7 @@ from signpair import archive
 from signpair.chosen.evaluate.protocol import TestedSplit
 from signpair.chosen.splits import Splits
 from signpair.data.proteins import Proteins
+from signpair.jobs.shards import repeats_in
 
 
 def load_proteins(results: Path) -> Proteins:
@@ -21,8 +22,8 @@ def load_splits(results: Path) -> Splits:
 
 def out_of_fold_scores(results: Path, fit: str) -> np.ndarray:
     """Return the first split's (n_terms, n_training) scores. `fit` is SOURCE.FEATURES.METHOD."""
-    tested = archive.load(TestedSplit, _work_file(results, f"fit/{fit}.1.main", "fit.zip"))
-    return tested.by_group[0].fit.out_of_fold
+    tested = archive.load(list[TestedSplit], _work_file(results, f"fit/{fit}.1-*.main", "fit.zip"))
+    return tested[0].by_group[0].fit.out_of_fold
 
 
 def embedding_cache(results: Path) -> Path:
@@ -43,9 +44,10 @@ def job_costs(results: Path) -> pd.DataFrame:
 
 
 def fit_seconds(results: Path, fit: str) -> float:
-    """Return the mean time of one split's job. `fit` is SOURCE.FEATURES.METHOD."""
+    """Return the mean time of one split. `fit` is SOURCE.FEATURES.METHOD."""
     timings = results.glob(f"logs/fit/{fit}.[1-9]*.benchmark.tsv")
-    return np.mean([_seconds(path) for path in timings])
+    seconds = {path.name.split(".")[-5]: _seconds(path) for path in timings}
+    return sum(seconds.values()) / sum(len(repeats_in(shard)) for shard in seconds)
 
 
 def similarity_seconds(results: Path) -> float:

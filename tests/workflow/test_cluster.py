@@ -86,7 +86,9 @@ def test_the_generic_profile_retries_killed_jobs_with_more_and_downloads_on_the_
         assert asked == [("500", "10"), ("1000", "20")]
     assert hits.after_submission == [False]
     assert project.table("tables/roc", "酵母").auc_mean.min() > 0.9
-    assert submitted.count("fit ") == 2
+    assert [log.name.split(".")[3] for log in project.folder.glob("results/*/logs/fit/*.log")] == [
+        "1-2"
+    ]
     assert (project.folder / "results/大腸菌/logs").is_dir()
 
 

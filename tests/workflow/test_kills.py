@@ -47,11 +47,14 @@ def prepend(monkeypatch, variable, folder):
 def test_a_fit_that_outlives_its_snakemake_changes_no_result(finished, undisturbed):
     finished.config["evaluation"]["lambda_n"] = [1000]
     process = finished.start("tables", start_new_session=True)
-    wait_for(process, lambda: list(finished.folder.glob("results/toy/logs/fit/*.1.main.*.log"))[2:])
+    wait_for(
+        process, lambda: list(finished.folder.glob("results/toy/logs/fit/*.1-1.main.*.log"))[2:]
+    )
     process.kill()
     process.communicate()  # returns once the fit has ended too
     assert (
-        len(list(finished.folder.glob("results/.work/toy/fit/*sign_constrained.1.*/fit.zip"))) == 2
+        len(list(finished.folder.glob("results/.work/toy/fit/*sign_constrained.1-1.*/fit.zip")))
+        == 2
     )
 
     finished.config = undisturbed.config

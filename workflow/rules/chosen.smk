@@ -31,18 +31,18 @@ rule split:
 
 
 rule fit:
-    """Fit one method for every category and lambda, on one split or for the saved model."""
+    """Fit one method for every category and lambda, on a few splits or for the saved model."""
     input:
         splits=dataset_splits,
         sizes=dataset_size,
         sources=lambda w: paths_of(w).source_files(paths_of(w).fit_sources(w.source)),
         scores=lambda w: paths_of(w).score_folders(paths_of(w).fit_sources(w.source)),
     output:
-        fit="results/.work/{dataset}/fit/{source}.{features}.{method}.{repeat}.{trial}.{digest}/fit.zip",
+        fit="results/.work/{dataset}/fit/{source}.{features}.{method}.{repeats}.{trial}.{digest}/fit.zip",
     log:
-        "results/{dataset}/logs/fit/{source}.{features}.{method}.{repeat}.{trial}.{digest}.log",
+        "results/{dataset}/logs/fit/{source}.{features}.{method}.{repeats}.{trial}.{digest}.log",
     benchmark:
-        "results/{dataset}/logs/fit/{source}.{features}.{method}.{repeat}.{trial}.{digest}.benchmark.tsv"
+        "results/{dataset}/logs/fit/{source}.{features}.{method}.{repeats}.{trial}.{digest}.benchmark.tsv"
     conda:
         "../../envs/signpair.yaml"
     resources:
@@ -59,16 +59,16 @@ rule fit:
 
 
 rule combine:
-    """Fit the ensemble of one split on its members' out-of-fold scores."""
+    """Fit the ensemble of a few splits on its members' out-of-fold scores."""
     input:
         splits=dataset_splits,
-        members=lambda w: paths_of(w).member_fits(int(w.repeat), w.trial),
+        members=lambda w: paths_of(w).member_fits(w.repeats, w.trial),
     output:
-        fit="results/.work/{dataset}/combine/{repeat}.{trial}.{digest}/fit.zip",
+        fit="results/.work/{dataset}/combine/{repeats}.{trial}.{digest}/fit.zip",
     log:
-        "results/{dataset}/logs/combine/{repeat}.{trial}.{digest}.log",
+        "results/{dataset}/logs/combine/{repeats}.{trial}.{digest}.log",
     benchmark:
-        "results/{dataset}/logs/combine/{repeat}.{trial}.{digest}.benchmark.tsv"
+        "results/{dataset}/logs/combine/{repeats}.{trial}.{digest}.benchmark.tsv"
     conda:
         "../../envs/signpair.yaml"
     resources:

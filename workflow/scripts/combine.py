@@ -3,9 +3,14 @@ from signpair.chosen import steps
 from signpair.chosen.splits import Splits
 from signpair.jobs.fit_files import load_tested
 from signpair.jobs.logs import logging_to
+from signpair.jobs.shards import repeats_in
 
 input, params = snakemake.input, snakemake.params
 
 with logging_to(snakemake.log[0]):
-    members, splits = list(load_tested(input.members)), archive.load(Splits, input.splits)
-    archive.save(steps.combine(members, splits, params.share, params.solver), snakemake.output.fit)
+    fits, splits = list(load_tested(input.members)), archive.load(Splits, input.splits)
+    ensembles = []
+    for repeat in repeats_in(snakemake.wildcards.repeats):
+        members = [fit for fit in fits if fit.repeat == repeat]
+        ensembles.append(steps.combine(members, splits, params.share, params.solver))
+    archive.save(ensembles, snakemake.output.fit)

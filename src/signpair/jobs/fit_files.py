@@ -17,8 +17,7 @@ from signpair.files import StrPath
 def load_tested(paths: Iterable[StrPath]) -> Iterator[TestedSplit]:
     """Read one file at a time, so that memory stays flat."""
     for path in paths:
-        if tested := archive.load_optional(TestedSplit, path):
-            yield tested
+        yield from archive.load_optional(list[TestedSplit], path) or []
 
 
 def load_members(paths: Iterable[StrPath]) -> list[FittedMember]:

@@ -170,7 +170,7 @@ class DatasetPaths:
         """All that is costly, and is no comparison, follows from a split or a sample's search."""
         if self.dataset.all_terms:
             return [self.checked(self.sample_search(purpose)) for purpose in get_args(Purpose)]
-        trials = get_args(Trial) if self.dataset.networks else ["main"]
+        trials: list[Trial] = ["main", "independent"] if self.dataset.networks else ["main"]
         return [self.checked(self.splits(trial)) for trial in trials]
 
     # Comparing the proteins: rules/similarity.smk
@@ -253,38 +253,43 @@ class DatasetPaths:
     def fit_sources(self, source: str) -> list[str]:
         return list(self.sources) if source == ALL_SOURCES else [source]
 
-    def fit(self, key: MethodKey, repeat: int | Literal["model"], trial: Trial = "main") -> Path:
+    @cached_property
+    def repeat_shards(self) -> list[str]:
+        return shards.repeat_shards(self.dataset, self.config.evaluation.repeats)
+
+    def fit(self, key: MethodKey, repeats: str, trial: Trial = "main") -> Path:
+        """`repeats` is a range such as "1-5", or "model" for the fit on all labelled proteins."""
         source = slug(key.source)
-        job = f"{source}.{key.features}.{key.method}.{repeat}.{trial}"
+        job = f"{source}.{key.features}.{key.method}.{repeats}.{trial}"
         options = options_for(key, self.config), self.configured_features(key.features)
         inputs = self.splits(trial), self._compared(self.fit_sources(source))
-        return self._folder("fit", job, key, repeat, options, inputs)
+        return self._folder("fit", job, key, options, inputs)
 
     def configured_features(self, features: str) -> list[str] | None:
         """Return a fit's feature map if the user chose it, and None if it is a default."""
         return [features] if self.config.features and features != NO_FEATURES else None
 
-    def member_fits(self, repeat: int | Literal["model"], trial: Trial = "main") -> list[Path]:
-        return [self.fit(key, repeat, trial) / "fit.zip" for key in self.members]
+    def member_fits(self, repeats: str, trial: Trial = "main") -> list[Path]:
+        return [self.fit(key, repeats, trial) / "fit.zip" for key in self.members]
 
-    def ensemble(self, repeat: int, trial: Trial = "main") -> Path:
+    def ensemble(self, repeats: str, trial: Trial = "main") -> Path:
         settings = self.config.prediction.share, self.config.solver
-        members = self.member_fits(repeat, trial)
-        return self._folder("combine", f"{repeat}.{trial}", members, settings)
+        members = self.member_fits(repeats, trial)
+        return self._folder("combine", f"{repeats}.{trial}", members, settings)
 
     def ensemble_fits(self, trial: Trial = "main") -> list[Path]:
-        """Return the ensemble's fit for each repeat, or the first if `methods` leaves it out."""
-        repeats = self.config.evaluation.repeats if ENSEMBLE in self.evaluated else 1
-        return [self.ensemble(repeat, trial) / "fit.zip" for repeat in range(1, repeats + 1)]
+        """Return the ensemble's fits on every repeat, or on the first if `methods` lacks it."""
+        ranges = self.repeat_shards if ENSEMBLE in self.evaluated else ["1-1"]
+        return [self.ensemble(repeats, trial) / "fit.zip" for repeats in ranges]
 
     def tested_fits(self, methods: Literal["methods", "ensemble"]) -> list[Path]:
         """Return the fits of all the methods that are evaluated, or of the ensemble alone."""
         if methods == "ensemble":
             return self.ensemble_fits()
         return [
-            (self.ensemble(repeat) if key == ENSEMBLE else self.fit(key, repeat)) / "fit.zip"
+            (self.ensemble(repeats) if key == ENSEMBLE else self.fit(key, repeats)) / "fit.zip"
             for key in self.evaluated
-            for repeat in range(1, self.config.evaluation.repeats + 1)
+            for repeats in self.repeat_shards
         ]
 
     @cached_property

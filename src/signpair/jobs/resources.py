@@ -101,13 +101,14 @@ def splitting(paths: DatasetPaths, wildcards: Any) -> Resources:
 
 def fitting(paths: DatasetPaths, wildcards: Any) -> Resources:
     size, method, evaluation = _size(paths), METHODS[wildcards.method], paths.config.evaluation
-    is_final = wildcards.repeat == "model"
+    is_final = wildcards.repeats == "model"
     training = size.labelled if is_final else size.training(evaluation.test_fraction)
     cells, sources = training**2, len(paths.fit_sources(wildcards.source))
-    seconds = size.categories * PASSES_PER_FIT * cells / CELLS_READ_PER_SECOND
+    fits = 1 if is_final else len(shards.repeats_in(wildcards.repeats))
+    seconds = fits * size.categories * PASSES_PER_FIT * cells / CELLS_READ_PER_SECOND
     if not method.matrices:
         return Resources(4.4 * cells + 400 * size.categories * size.labelled + 2e8, seconds)
-    decompositions = (evaluation.folds + 1) * sources
+    decompositions = fits * (evaluation.folds + 1) * sources
     if method.learns_kernel:
         options = options_for(paths.method_key(wildcards), paths.config)
         decompositions *= size.categories * len(options.grid) * options.kernel_learning.steps

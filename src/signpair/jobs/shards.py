@@ -19,6 +19,9 @@ DOWNLOAD_RESIDUES = 5e6  # A file that is not here yet is taken for a large prot
 # In cells of the alignment table. Small datasets get short jobs, so that they can use 16 cores.
 SHORT_ALIGNMENT, USUAL_ALIGNMENT, USUAL_CORES = 1e10, 1e12, 16
 
+# Up to this many residues, a fit takes only a few times as long as the start of its job.
+QUICK_FITS, MOST_REPEATS = 8e6, 5
+
 
 def comparison_shards(dataset: Dataset, source: SourceSettings) -> int:
     """Return the number of jobs that compare a dataset with itself by one source."""
@@ -27,6 +30,21 @@ def comparison_shards(dataset: Dataset, source: SourceSettings) -> int:
         return _bounded(residues / kind.job_residues)
     cells = residues**2 / 2
     return _bounded(max(min(cells / SHORT_ALIGNMENT, USUAL_CORES), cells / USUAL_ALIGNMENT))
+
+
+def repeat_shards(dataset: Dataset, repeats: int) -> list[str]:
+    """Return the ranges of repeats that are each fitted in one job, such as "1-5" and "6-10".
+
+    A fit's time grows with the square of the dataset. Without sequences, its size is unknown.
+    """
+    residues = _residues(*each_file(dataset.sequences)) or QUICK_FITS
+    size = min(max(int((QUICK_FITS / residues) ** 2), 1), MOST_REPEATS)
+    return [f"{first}-{min(first + size - 1, repeats)}" for first in range(1, repeats + 1, size)]
+
+
+def repeats_in(shard: str) -> range:
+    first, last = map(int, shard.split("-"))
+    return range(first, last + 1)
 
 
 def query_shards(dataset: Dataset, queries: File) -> int:
