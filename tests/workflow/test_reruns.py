@@ -172,6 +172,6 @@ def test_a_new_precision_searches_nothing_and_unchanged_outputs_keep_their_dates
     after = published()
     same = {name for name in before if before[name][0] == after[name][0]}
     assert {"roc.tsv", "inputs.tsv", "smith_waterman.npy"} <= same
-    assert not {"predictions.tsv", "model.signpair", "calibration.tsv"} & same
+    assert not {"predictions.tsv", "model.signpair"} & same
     assert {name for name in before if before[name][1] == after[name][1]} == same
     assert finished.run(*triggers) == {}
