@@ -35,12 +35,16 @@ def job_costs(results: Path) -> pd.DataFrame:
     files = {"align": _alignment_timings(results)}
     for path in sorted(results.glob("logs/**/*.benchmark.tsv")):
         files.setdefault(path.relative_to(results).parts[1], []).append(path)
-    jobs = pd.concat(
-        pd.read_csv(path, sep="\t").assign(rule=rule) for rule in files for path in files[rule]
-    )
-    return jobs.groupby("rule", sort=False).agg(
-        jobs=("s", "size"), seconds=("s", "sum"), peak_mb=("max_rss", "max")
-    )
+    return _summed({(rule,): paths for rule, paths in files.items()}, ["rule"])
+
+
+def all_job_costs(results: Path) -> pd.DataFrame:
+    """Do the same for a whole folder `results/`, by the folder of the logs and by rule."""
+    files = {}
+    for path in sorted(results.rglob("*.benchmark.tsv")):
+        folder = path.relative_to(results).parts[0]
+        files.setdefault((folder, "" if folder[0] == "." else path.parent.name), []).append(path)
+    return _summed(files, ["folder", "rule"])
 
 
 def fit_seconds(results: Path, fit: str) -> float:
@@ -59,6 +63,17 @@ def alignment_wall_seconds(results: Path) -> float:
     """Return the time from the start of the first block to the end of the last."""
     ends = {path: path.stat().st_mtime for path in _alignment_timings(results)}
     return max(ends.values()) - min(end - _seconds(path) for path, end in ends.items())
+
+
+def _summed(files: dict[tuple[str, ...], list[Path]], keys: list[str]) -> pd.DataFrame:
+    jobs = pd.concat(
+        pd.read_csv(path, sep="\t").assign(**dict(zip(keys, group, strict=True)))
+        for group, paths in files.items()
+        for path in paths
+    )
+    return jobs.groupby(keys, sort=False).agg(
+        jobs=("s", "size"), seconds=("s", "sum"), peak_mb=("max_rss", "max")
+    )
 
 
 def _work_file(results: Path, job: str, name: str) -> Path:
