@@ -68,7 +68,6 @@ rule search_sample:
         "results/{dataset}/logs/search_sample/{purpose}.{digest}.benchmark.tsv"
     conda:
         "../../envs/signpair.yaml"
-    threads: 8
     resources:
         mem_mb=memory_for(estimates.searching_sample),
         runtime=minutes_for(estimates.searching_sample),

@@ -131,8 +131,8 @@ def minutes_for(estimate):
 
 
 def query_threads(wildcards):
-    """Only the source `search` can use several threads for one batch."""
-    return 8 if "search" in paths_of(wildcards).sources else 1
+    """DIAMOND wants many threads. Any other search takes one, which every cluster can give."""
+    return 16 if config_of(wildcards).search.engine == "diamond" else 1
 
 
 def query_environment(wildcards):
