@@ -190,14 +190,14 @@ def test_an_explanation_shows_the_head_and_adds_up(run, reference):
 
 def test_diamond_serves_the_same_model(reference):
     options = {"calls_only": True, "most_specific": True}
-    scan, diamond = (
+    seeds, diamond = (
         reference.model.predict(reference.queries, 2, engine=engine, **options)
         .query("aspect == 'biological_process'")
         .set_index(["protein", "category"])
-        for engine in ("scan", "diamond")
+        for engine in ("scan", "diamond")  # the earlier name of seeds
     )
-    pd.testing.assert_series_equal(diamond.best_hit, scan.best_hit)
-    np.testing.assert_allclose(diamond.probability, scan.probability, atol=0.1)
+    pd.testing.assert_series_equal(diamond.best_hit, seeds.best_hit)
+    np.testing.assert_allclose(diamond.probability, seeds.probability, atol=0.1)
 
 
 @pytest.mark.parametrize(

@@ -45,10 +45,12 @@ class Search(Source):
 
     @classmethod
     def open(cls, settings: SourceSettings, context: Context) -> Self:
-        given, search = context.alignment, context.search
-        scoring = Scoring(given.matrix, given.gap_open, given.gap_extend)
+        alignment, search = context.alignment, context.search
+        scoring = Scoring(alignment.matrix, alignment.gap_open, alignment.gap_extend)
         if not karlin_altschul(scoring):
-            reason = f"{given.matrix} has no E-values with gaps so cheap, so it uses BLOSUM62 11/1"
+            reason = (
+                f"{scoring.matrix} has no E-values with gaps so cheap, so it uses BLOSUM62 11/1"
+            )
             context.log.add(f"source {settings.name}", "warning", reason)
             scoring = Scoring()
         constants = karlin_altschul(scoring)
@@ -97,10 +99,15 @@ class Search(Source):
 
     def similarities(self, queries: Proteins, listed: Hits) -> "Searched":
         scores = _sparse(listed, self.hits, len(self.reference))
-        own = self_scores(queries, self.scoring).astype(np.float32), self._reference_self_scores
-        statistics = self.statistics
         return Searched(
-            scores, queries, self.reference, *own, statistics, source=self, listed=listed
+            scores,
+            queries,
+            self.reference,
+            self_scores(queries, self.scoring).astype(np.float32),
+            self._reference_self_scores,
+            self.statistics,
+            source=self,
+            listed=listed,
         )
 
     def check(self) -> None:
@@ -155,23 +162,28 @@ class Searched(Similarities):
         if len(training) == len(self.reference):  # `training` ascends, so this is everyone
             return self._rows
         inside = np.isin(np.arange(len(self.reference)), training)
-        reference, own = self.reference.take(training), self.reference_self_scores[training]
+        reference, selves = self.reference.take(training), self.reference_self_scores[training]
 
         def take(rows: Ints) -> Similarities:
             scores = _sparse(self._best(rows, inside), self.source.hits, len(inside))[:, training]
-            sides = self.queries.take(rows), reference, self.query_self_scores[rows], own
-            return Similarities(scores, *sides, self.statistics)
+            queries, query_selves = self.queries.take(rows), self.query_self_scores[rows]
+            return Similarities(scores, queries, reference, query_selves, selves, self.statistics)
 
         return take
 
     def _rows(self, rows: Ints) -> Similarities:
-        """At a cost that does not grow with the reference."""
-        own = self.query_self_scores[rows], self.reference_self_scores
-        sides = self.queries.take(rows), self.reference
-        return Similarities(self.scores[rows], *sides, *own, self.statistics)
+        """Take some rows, at a cost that does not grow with the reference."""
+        return Similarities(
+            self.scores[rows],
+            self.queries.take(rows),
+            self.reference,
+            self.query_self_scores[rows],
+            self.reference_self_scores,
+            self.statistics,
+        )
 
     def _best(self, rows: Ints, inside: Bools) -> Hits:
-        """What a search of only the proteins `inside` would give."""
+        """Return what a search of only the proteins `inside` would give."""
         listed, allowed = Hits(*(table[rows] for table in self.listed)), Allowed(inside)
         wanted = min(self.source.hits, int(inside.sum()))
         best = listed.cut(wanted, allowed)

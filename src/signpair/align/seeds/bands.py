@@ -1,8 +1,8 @@
 """The second filter: a rough score with gaps, in a band of diagonals round a pair's best window.
 
 Each vector lane holds a target, shifted so that its window lies on the band's middle diagonal.
-Gaps may open only after every eighth residue of the query. That makes a cell four times as cheap
-as in Smith-Waterman, and changes a true alignment's score little.
+Gaps may open only after every eighth residue of the query. That makes a cell much cheaper than
+in Smith-Waterman, and changes a true alignment's score little.
 """
 
 from typing import Any

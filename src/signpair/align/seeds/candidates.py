@@ -24,7 +24,7 @@ BLOCK_PLACES, BLOCK_PAIRS = 2**22, 2**25
 FEW_SEEDS = 10  # a query with fewer is too short or too simple for seeds to find its relatives
 # A pair's priority is its score in the band, less what chance gives to proteins of these lengths.
 LENGTH_COST = 2  # points for each doubling of either length
-LEAST_PRIORITY = 10  # weaker pairs are nearly all chance, and would take a third of the alignment
+LEAST_PRIORITY = 10  # weaker pairs are nearly all chance, and would take much of the alignment
 
 # A key is a priority in its high half and a column in its low half, reversed so that of two equal
 # priorities the earlier column wins.
@@ -76,7 +76,7 @@ class _Batch:
         self.present = [index.present() for index in self.indexes]
 
     def seeded(self) -> Bools:
-        """Return which queries have enough seeds. Only those count that would find a copy."""
+        """Return which queries have enough seeds. A seed counts if it would find a copy."""
         places = np.concatenate([index.places[: index.bounds[-1]] for index in self.indexes])
         useful = places[passes_itself(self.text, self.profile)[places]]
         counts = np.bincount(self.text.owners[useful // TILE], minlength=len(self.text.starts))

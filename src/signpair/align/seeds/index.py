@@ -1,8 +1,8 @@
 """The seeds of a text, and its places sorted by seed.
 
 A seed is a spaced word over 12 classes of residue. It takes letters until they are evidence enough
-of homology: three if they are rare and conserved, like W and C, and up to six if they are common.
-For the same number of chance matches, that finds more homologues than words of one length.
+of homology: two or three if they are rare and conserved, like W and C, and up to six if they are
+common. For the same number of chance matches, that finds more than words of one length do.
 """
 
 from functools import reduce
@@ -23,7 +23,7 @@ EVIDENCE = {
     "KRQ": 14, "ED": 19, "N": 28, "C": 41, "G": 28, "H": 37,
     "ILVM": 12, "FY": 24, "W": 50, "P": 32, "ST": 15, "A": 18,
 }  # fmt: skip
-ENOUGH = 84
+ENOUGH = 84  # for a seed. A word of six letters that has less is none.
 # The offsets of a seed's letters, in the order in which it takes them.
 SHAPES = ((5, 6, 7, 1, 8, 0), (0, 2, 8, 3, 1, 6), (8, 4, 11, 1, 5, 0), (11, 4, 9, 0, 6, 2))
 

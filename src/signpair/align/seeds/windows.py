@@ -29,11 +29,12 @@ from signpair.arrays import Bools, Bytes, Ints
 from signpair.jit import compiled, intrinsic
 
 WINDOW, BEFORE = 48, 19  # residues in a window, and those of them before the seed's first
-THRESHOLD = 37  # the score with which a window passes
+THRESHOLD = 36  # the score with which a window passes
 CLEARLY = 55  # and with which its pair passes the later filters too
 STEP = 4  # residues that are added at once, between restarts of the sum
 GROUP = 4  # places in the queries that share each load of the reference's windows
 VECTORS = 512 // WIDTH  # of windows at a time, which then stay in the first cache
+AHEAD = 256  # windows of the reference that may be fetched before their turn
 PENDING = 512  # windows that wait to be recorded, so that their cache misses overlap
 
 # A pair's record is its best window: the score in the high byte, and below it the diagonal.
@@ -52,7 +53,7 @@ def record_windows(
 ) -> None:
     """Raise each pair's record to its best window that passes."""
     windows = aligned((VECTORS * WINDOW, WIDTH), np.uint8)
-    _match(queries, profile, query_index, targets, target_index, records, windows, THRESHOLD)
+    _match(queries, profile, query_index, targets, target_index, records, windows)
 
 
 def passes_itself(queries: Text, profile: Profile) -> Bools:
@@ -79,8 +80,11 @@ def _match(
     target_index: Index,
     records: Records,
     windows: Bytes,
-    threshold: int,
 ) -> None:
+    """Score every pair of places that share a seed.
+
+    This stays one function because numba counts references to the arrays in each call.
+    """
     scores, passed = np.empty((GROUP, WIDTH), np.uint8), np.empty(GROUP, np.uint64)
     pending, count = np.empty((PENDING + GROUP * VECTORS * WIDTH, 3), np.uint32), 0
     query_places, target_places, codes = query_index.places, target_index.places, targets.codes
@@ -90,14 +94,16 @@ def _match(
         for first in range(target_index.bounds[seed], target_end, VECTORS * WIDTH):
             size = min(target_end - first, VECTORS * WIDTH)
             _transpose_windows(codes, target_places, first, size, windows)
+            # The next windows come from memory a few at a time, while these are scored.
+            fetched, limit = first + size, min(first + size + AHEAD, len(target_places) - GROUP)
             for group in range(query_index.bounds[seed], query_end, GROUP):
-                for member in range(GROUP):
-                    ahead = query_places[np.uintp(group + GROUP + member)] - BEFORE
-                    for offset in 0, WINDOW // 2, WINDOW - 1:
-                        prefetch(rows, ahead + offset)
+                _fetch_windows(rows, query_places, group + GROUP)
                 for vector in range((size + WIDTH - 1) // WIDTH):
+                    if fetched < limit:
+                        _fetch_windows(codes, target_places, fetched)
+                        fetched += GROUP
                     if not _score_group(
-                        scores, passed, table, rows, query_places, group, windows, vector, threshold
+                        scores, passed, table, rows, query_places, group, windows, vector
                     ):
                         continue
                     used = ~np.uint64(0) >> np.uint64(64 - min(size - vector * WIDTH, WIDTH))
@@ -117,12 +123,15 @@ def _match(
 
 
 @compiled
+def _fetch_windows(text: NDArray[Any], places: Ints, first: int) -> None:
+    for number in range(first, first + GROUP):
+        for offset in 0, WINDOW // 2, WINDOW - 1:
+            prefetch(text, places[np.uintp(number)] - BEFORE + offset)
+
+
+@compiled
 def _transpose_windows(codes: Bytes, places: Ints, first: int, size: int, windows: Bytes) -> None:
     for lane in range(0, size, WIDTH):
-        ahead = first + min(lane + WIDTH, size)
-        for place in range(ahead, ahead + min(WIDTH, size - lane)):
-            prefetch(codes, places[np.uintp(place)] - BEFORE)
-            prefetch(codes, places[np.uintp(place)] - BEFORE + WINDOW - 1)
         for column in range(0, WINDOW, TILE):
             vector = lane // WIDTH * WINDOW + column
             transpose_tile(windows, vector, codes, places, first + lane, column - BEFORE)
@@ -146,7 +155,7 @@ def _record(pending: Ints, count: int, queries: Text, targets: Text, records: Re
 
 
 @intrinsic
-def _score_group(_, scores, passed, table, rows, places, group, windows, vector, threshold):  # type: ignore[no-untyped-def]
+def _score_group(_, scores, passed, table, rows, places, group, windows, vector):  # type: ignore[no-untyped-def]
     """Score one vector of windows against GROUP places, and return whether any window passes.
 
     `scores` gets each window's best stretch, and `passed` a bit for each lane that passes. Sums
@@ -155,7 +164,7 @@ def _score_group(_, scores, passed, table, rows, places, group, windows, vector,
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         v, number = Vectors(builder), cgutils.intp_t
-        scores, passed, table, rows, places, group, windows, vector, threshold = unpack(
+        scores, passed, table, rows, places, group, windows, vector = unpack(
             context, builder, signature, arguments
         )
         places, rows = builder.gep(places.data, [group]), builder.gep(rows.data, [number(-BEFORE)])
@@ -173,7 +182,7 @@ def _score_group(_, scores, passed, table, rows, places, group, windows, vector,
                 tables = [v.table(builder.gep(table.data, [offset]), 0) for offset in offsets]
                 v.store(v.add(v.load(total), v.sum_of_look_ups(tables, codes)), total)
                 v.store(v.max(v.load(top), v.load(total)), top)
-        least, anywhere = v.spread(builder.sub(threshold, number(128))), number(0)
+        least, anywhere = v.constant(THRESHOLD - 128), number(0)
         for member, top in enumerate(map(v.load, tops)):
             v.store(builder.xor(top, v.floor), scores.data, member)
             lanes = v.bits_of(builder.icmp_signed(">=", top, least))
@@ -182,7 +191,7 @@ def _score_group(_, scores, passed, table, rows, places, group, windows, vector,
         return anywhere
 
     offset = types.intp
-    return types.uint64(scores, passed, table, rows, places, offset, windows, offset, offset), emit
+    return types.uint64(scores, passed, table, rows, places, offset, windows, offset), emit
 
 
 def _offsets(builder: Any, rows: Value) -> list[Value]:
