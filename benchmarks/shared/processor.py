@@ -1,9 +1,6 @@
-"""Name this machine's processor, and measure how much of its time a command takes."""
+"""Name this machine's processor."""
 
-import os
 import platform
-import resource
-import subprocess
 from pathlib import Path
 
 from signpair.align.vectors import WIDTH
@@ -18,12 +15,3 @@ def processor_name() -> str:
     lines = info.read_text().splitlines() if info.exists() else []
     names = (line.partition(":")[2].strip() for line in lines if line.startswith("model name"))
     return f"{next(names, platform.processor())} ({processor()[1]}, {8 * WIDTH}-bit vectors)"
-
-
-def cpu_seconds(*command: object, settings: dict[str, str] | None = None) -> float:
-    """Run a command on one thread, with `settings` added to its environment."""
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    environment = os.environ | {"OMP_NUM_THREADS": "1"} | (settings or {})
-    subprocess.run(list(map(str, command)), check=True, capture_output=True, env=environment)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime

@@ -7,6 +7,8 @@ and yeast's physical, genetic and co-expression edges, as BIONIC (Forster et al.
   networks/yeast_Krogan-2006.tsv.gz, yeast_Costanzo-2016.tsv.gz, yeast_Hu-2007.tsv.gz
 The SCOP benchmark of Liao and Noble (2003) needs:
   scop/scop.1.53.1e-25.fasta, scop/all_seq_fam_membership.txt
+The search's benchmark needs the 30% test set of CARE's task 1 (Yang et al. 2024):
+  enzymes/care30.tsv.gz, with the columns `accession` and `sequence`
 CAFA3's training set and benchmark are in cafa3/:
   train.fasta.gz and test.fasta.gz; train.tsv.gz and test.tsv.gz (protein and term, no header);
   train_taxa.tsv.gz (protein and `taxon`); go.obo.gz; NCBI's nodes.dmp.gz; and CAFA's lists of

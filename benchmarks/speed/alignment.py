@@ -15,8 +15,9 @@ import numpy as np
 
 from benchmarks.shared import YEAST_PROTEINS
 from benchmarks.shared.measure import markdown_table
-from benchmarks.shared.processor import AVX2, cpu_seconds, processor_name
+from benchmarks.shared.processor import AVX2, processor_name
 from benchmarks.shared.sequences import read_sequences, sample, write_fasta
+from benchmarks.shared.usage import usage
 from signpair.align.vectors import WIDTH
 
 KERNEL = "sw_striped_profile_sat"  # its fastest exact one
@@ -27,7 +28,7 @@ def time_peer(sequences: list[str], folder: Path) -> float:
     options = ["-x", "-t", 1, "-a", KERNEL, "-o", 12, "-e", 1]
     options += ["-f", write_fasta(sequences, folder / "peer.fasta"), "-g", folder / "peer.csv"]
     # It takes any standard input for a second FASTA file, so that has to be closed.
-    return cpu_seconds("sh", "-c", 'exec "$@" <&-', "sh", "parasail_aligner", *options)
+    return usage("sh", "-c", 'exec "$@" <&-', "sh", "parasail_aligner", *options).seconds
 
 
 def time_engine(sequences: list[str], engine: str, settings: dict[str, str], folder: Path) -> float:
@@ -35,7 +36,7 @@ def time_engine(sequences: list[str], engine: str, settings: dict[str, str], fol
     warm_up = ["W" * 3000, *["W" * 30] * 100]  # These make numba compile every kernel.
     for proteins in warm_up, sequences:
         fasta = write_fasta(proteins, folder / "ours.fasta")
-        seconds = cpu_seconds(*job, fasta, engine, folder / "block.npy", settings=settings)
+        seconds = usage(*job, fasta, engine, folder / "block.npy", settings=settings).seconds
     return seconds
 
 
