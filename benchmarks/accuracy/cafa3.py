@@ -139,7 +139,7 @@ def hit_shares(hits: pd.DataFrame, queries: list[str], ids: list[str], aspect: A
     hits = hits.assign(
         row=pd.Index(queries).get_indexer(hits.protein), column=pd.Index(ids).get_indexer(hits.hit)
     )
-    hits = hits[aspect.group.has(hits.column.to_numpy())].groupby("row").head(TOP)
+    hits = hits[hits.column.isin(aspect.group.labelled)].groupby("row").head(TOP)
     shares = hits.bits / hits.groupby("row").bits.transform("sum")
     weights = csr_array((shares, (hits.row, hits.column)), shape=(len(queries), len(ids)))
     without_hit = csr_array(~np.isin(np.arange(len(queries)), hits.row)[:, None])
