@@ -34,7 +34,7 @@ datasets:
     queries: []
 
 # BLAST's convention: a gap of k residues costs gap_open + k * gap_extend.
-# `engine: lanes` gives the same scores several times as fast.
+# `engine: lanes` gives the same scores up to twice as fast.
 alignment: {matrix: BLOSUM62, gap_open: 11, gap_extend: 1}
 
 # Left out, these two take whatever suits the source. For Smith-Waterman that is:

@@ -65,11 +65,10 @@ def predict(arguments: Namespace) -> None:
     )
     protect_inputs(arguments.output, [arguments.model, arguments.fasta])
     model, request = _model(arguments), output_format.narrowed(asked)
-    only_recorded = (
-        arguments.format == "gaf" and not model.taxonomy
-    )  # GAF has a column for the taxon
-    searched = replace(request, taxon=None) if only_recorded else request
-    if only_recorded and arguments.taxon:
+    # GAF prints the taxon, so it accepts --taxon even without a taxonomy.
+    taxon_is_only_printed = arguments.format == "gaf" and not model.taxonomy
+    searched = replace(request, taxon=None) if taxon_is_only_printed else request
+    if taxon_is_only_printed and arguments.taxon:
         log.add("the model", "warning", "it has no taxonomy, so --taxon drops no term")
     results = _results(model, arguments.fasta, arguments, searched, log)
     _write(output_format.writer()(results, model, request, log), arguments.output, log)

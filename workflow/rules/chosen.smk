@@ -160,7 +160,7 @@ rule weigh_networks:
         "../scripts/weigh_networks.py"
 
 
-rule assemble:
+rule assemble_model:
     """Fit the ensemble on the final members, and pack them into a model."""
     input:
         splits=dataset_splits,
@@ -169,11 +169,11 @@ rule assemble:
         scores=dataset_scores,
         taxonomy=dataset_taxonomy,
     output:
-        model="results/.work/{dataset}/assemble/model.{digest}/model.signpair",
+        model="results/.work/{dataset}/assemble_model/model.{digest}/model.signpair",
     log:
-        "results/{dataset}/logs/assemble/model.{digest}.log",
+        "results/{dataset}/logs/assemble_model/model.{digest}.log",
     benchmark:
-        "results/{dataset}/logs/assemble/model.{digest}.benchmark.tsv"
+        "results/{dataset}/logs/assemble_model/model.{digest}.benchmark.tsv"
     conda:
         "../../envs/signpair.yaml"
     resources:
@@ -184,4 +184,4 @@ rule assemble:
         solver=lambda w: config_of(w).solver,
         evaluation=lambda w: config_of(w).evaluation,
     script:
-        "../scripts/assemble.py"
+        "../scripts/assemble_model.py"

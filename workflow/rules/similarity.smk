@@ -2,7 +2,7 @@
 # that datasets share, and a job computes only those that are missing there.
 
 
-rule stage:
+rule stage_source:
     """Copy a source to where its comparison reads it. Like `await_checks`, it applies only once."""
     input:
         source=lambda w: opened_source(w) / "source.zip",
@@ -24,7 +24,7 @@ rule stage:
         mem_mb=memory_for(estimates.light),
         runtime=minutes_for(estimates.light),
     script:
-        "../scripts/stage.py"
+        "../scripts/stage_source.py"
 
 
 rule align:

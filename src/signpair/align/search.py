@@ -23,7 +23,7 @@ Finder = Callable[[Proteins, Proteins, int, Allowed, int, Report], Sequence[Cand
 
 SHORTEST = 100  # residues that a shorter query counts for in a batch, whose rows take memory too
 HIGH = 190  # the priority from which an exact score is likely to be too high for a byte
-FINDING = 0.6  # of a batch's time goes to finding its candidates, and the rest to aligning them
+FINDING_SHARE = 0.6  # This share of a batch's time goes to finding candidates.
 
 
 @dataclass(frozen=True)
@@ -90,14 +90,14 @@ class _Search:
 
     def batch(self, queries: Proteins, allowed: Allowed, report: Report) -> Iterator[Hits]:
         """Yield each query's row of hits, without padding."""
-        candidates = self._candidates(queries, allowed, _part_of(report, 0, FINDING))
+        candidates = self._candidates(queries, allowed, _part_of(report, 0, FINDING_SHARE))
 
         def align(row: int) -> Hits:
             if (proposed := candidates.get(row)) is None:
                 return self._align_all(queries.take([row]), allowed.take(slice(row, row + 1)))
             return self._align(queries.sequence(row), proposed)
 
-        report_rows = _part_of(report, FINDING, 1)
+        report_rows = _part_of(report, FINDING_SHARE, 1)
         for done, row in enumerate(map_in_order(align, range(len(queries)), self.threads), 1):
             report_rows(done / len(queries))
             yield row

@@ -26,7 +26,7 @@ class AspectScorer:
     least_probability: float  # less probable terms may be left out
 
     def score(self, all_guesses: Floats, votes: Votes, absent: Bools) -> Scores:
-        """`all_guesses` is for each term of the aspect, and `absent` for each of the model."""
+        """Score one query. `all_guesses` covers the aspect's terms, and `absent` the model's."""
         # Of many thousand terms, only a few hundred can reach the least probability.
         is_possible = all_guesses >= self._least_guesses
         is_possible[votes.terms] = True

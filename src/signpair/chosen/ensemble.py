@@ -81,7 +81,7 @@ class Ensemble:
     intercepts: Floats  # (n_terms,)
     gaps: Floats  # (n_terms,) the largest of its regressions
     sharing: Sharing | None = None
-    calibration: Calibration | None = None  # which format 1 lacks
+    calibration: Calibration | None = None  # Models of format 1 have none.
 
     @classmethod
     def fit(

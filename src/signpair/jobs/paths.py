@@ -167,7 +167,7 @@ class DatasetPaths:
 
     @cached_property
     def check_flags(self) -> list[Path]:
-        """All that is costly, and is no comparison, follows from a split or a sample's search."""
+        """These flags hold back the splits and the samples' searches until the checks pass."""
         if self.dataset.all_terms:
             return [self.checked(self.sample_search(purpose)) for purpose in get_args(Purpose)]
         trials: list[Trial] = ["main", "independent"] if self.dataset.networks else ["main"]
@@ -332,7 +332,7 @@ class DatasetPaths:
 
     @cached_property
     def feature_sources(self) -> list[str]:
-        """The sources beside the search describe the whole reference before the fit."""
+        """This lists every source but the search. The fit needs them for the whole reference."""
         return [name for name in self.sources if name != SEARCH]
 
     @cached_property
@@ -353,7 +353,7 @@ class DatasetPaths:
             return self._folder("fit_all_terms", "model", inputs)
         fits, sources = self.final_members, self._compared(self.sources)
         settings = self.config.prediction.share, self.config.solver, self.config.evaluation
-        return self._folder("assemble", "model", fits, sources, settings)
+        return self._folder("assemble_model", "model", fits, sources, settings)
 
     @cached_property
     def final_members(self) -> list[Path]:

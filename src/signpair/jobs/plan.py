@@ -96,7 +96,7 @@ def _suggest_faster_aligner(config: Config, size: Size, sources: Sequence[Capabi
     if aligns and config.alignment.engine == "auto" and minutes > LONG_ALIGNMENT_MINUTES:
         tell(
             f"Aligning all pairs takes up to {minutes:,.0f} core-minutes. `alignment: {{engine: "
-            "lanes}` gives the same scores several times as fast, and keeps the finished blocks."
+            "lanes}` gives the same scores up to twice as fast, and keeps the finished blocks."
         )
 
 

@@ -33,7 +33,7 @@ class Annotator:
         columns: Ints,
         are_own: bool = False,
     ) -> None:
-        """`columns` says where the search has the model's reference.
+        """`columns` gives each reference protein's column in the similarities.
 
         If the queries `are_own`, they are the dataset's proteins, and so may have found themselves.
         """

@@ -111,7 +111,7 @@ def _batch_by_batch(
     own: bool,
     total: int | None,
 ) -> Iterator[Result]:
-    """A batch may be a whole proteome, so its search counts as progress before any result comes."""
+    """Search and annotate one large batch at a time, with all threads. Both count as progress."""
     searching = sum(source.cost().seconds_per_residue for source in model.sources.values())
     search_share = searching / (searching + SECONDS_PER_RESIDUE)
     with Progress("Annotating", "proteins", total) as shown:

@@ -85,7 +85,7 @@ class Search(Source):
     def listed(
         self, queries: Proteins, allowed: Allowed, threads: int = 1, report: Report | None = None
     ) -> Hits:
-        """Search for the longer lists. `report` is told the share of the work that is done."""
+        """Return up to `depth` hits for each query. `report` is told the share that is done."""
         return best_hits(
             queries,
             self.reference,
@@ -114,7 +114,7 @@ class Search(Source):
         require(len(self.reference.residues), "a search has no sequences")
         require(self.scoring.local and self.engine in ENGINES, "a search is of an unknown kind")
         require(min(self.constants.lam, self.constants.k) > 0, "lambda or K is not positive")
-        require(0 < self.depth <= DEEPER * self.hits, "a search keeps no hits")
+        require(min(self.depth, self.hits) > 0, "a search keeps no hits")
 
     @property
     def properties(self) -> list[Property]:
@@ -195,14 +195,14 @@ class Searched(Similarities):
             again = replace(self.source, depth=wanted).listed(
                 self.queries.take(rows[short]), allowed
             )
-            for table, found in zip(best, again, strict=True):
-                table[short] = found
+            for table, new_rows in zip(best, again, strict=True):
+                table[short] = new_rows
         return best
 
 
 def _sparse(listed: Hits, hits: int, n_reference: int) -> csr_array:
     columns, scores = listed.columns[:, :hits], listed.scores[:, :hits]
-    found = columns >= 0
-    starts = np.append(0, np.cumsum(found.sum(axis=1)))
-    arrays = scores[found].astype(np.float32), columns[found], starts
+    is_hit = columns >= 0
+    starts = np.append(0, np.cumsum(is_hit.sum(axis=1)))
+    arrays = scores[is_hit].astype(np.float32), columns[is_hit], starts
     return csr_array(arrays, shape=(len(columns), n_reference)).sorted_indices()

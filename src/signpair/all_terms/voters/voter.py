@@ -9,7 +9,7 @@ from signpair.data.similarities import Similarities
 from signpair.errors import require
 from signpair.sources.source import Source
 
-TRUST = 0.85  # even a twin's labels differ
+TRUST = 0.85  # It is below 1, since even identical proteins differ in their labels.
 
 
 class Ballots(NamedTuple):
