@@ -1,6 +1,7 @@
 """What a model of all terms says of new proteins."""
 
 import re
+import subprocess
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -12,12 +13,14 @@ from scipy.special import expit
 
 import signpair
 from families import RESIDUES, random_protein
+from project import ENVIRONMENT
 from signpair.all_terms.hierarchy import origins_of
 from signpair.all_terms.model_table import combiner_rows
 from signpair.all_terms.voters import VOTERS
 from signpair.all_terms.voters.hits import HitVoter
 from signpair.errors import InputError
 from signpair.model.classifier import Query
+from signpair.model.predict import WORTH_FORKING
 from species import FAMILIES, HUMAN, RAREST, TERMS, VIBRIO, YEAST, family_terms, oily_protein
 from trained import read_rows, write_fasta
 
@@ -270,3 +273,12 @@ def test_a_model_depends_on_no_thread_and_survives_saving(reference, tmp_path):
     assert (tmp_path / "again").read_bytes() == (reference.folder / "model.signpair").read_bytes()
     found = signpair.load_model(tmp_path / "again").predict(reference.queries, 3, taxon=VIBRIO)
     pd.testing.assert_frame_equal(found, reference.model.predict(reference.queries, taxon=VIBRIO))
+
+
+def test_a_batch_that_is_shared_among_processes_gives_the_same_file(reference, tmp_path):
+    proteins = list(reference.sequences.items())[: WORTH_FORKING + 10]
+    (fasta := tmp_path / "many.fasta").write_text("".join(f">{i}\n{s}\n" for i, s in proteins))
+    command = ["signpair", "predict", reference.folder / "model.signpair", fasta, "--threads"]
+    one, two = (subprocess.check_output([*command, n], env=ENVIRONMENT) for n in ("1", "2"))
+    assert one == two
+    assert len({row.split(b"\t")[0] for row in one.splitlines()[1:]}) > WORTH_FORKING

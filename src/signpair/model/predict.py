@@ -1,8 +1,10 @@
 """From records to results: search a batch, and then annotate it a block at a time."""
 
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
 from itertools import chain
+from multiprocessing import current_process
 
 import numpy as np
 
@@ -17,9 +19,10 @@ from signpair.model.request import Request
 from signpair.model.results import Prediction, Result
 from signpair.model.trained import TrainedModel
 from signpair.progress import Progress, progress
-from signpair.threads import map_in_order
+from signpair.threads import map_in_forks, map_in_order
 
 LARGE_BATCH = 1e6  # residues; from here one batch at a time gets all the threads
+WORTH_FORKING = 200  # queries
 SECONDS_PER_RESIDUE = 6e-5  # to annotate: as cautious a figure as the sources' costs
 
 QUERIES = "the queries"
@@ -147,9 +150,21 @@ def _report_part(report: Callable[[float], None], start: float, size: float, don
 
 
 def _annotate(annotator: Annotator, queries: Sequence[Query], threads: int) -> Iterator[Result]:
+    """Annotating is mostly Python, so a large batch is shared among processes and not threads."""
+    blocks = list(in_blocks(queries))
     if threads == 1:  # a worker would only fight the writer for the GIL
-        return chain.from_iterable(map(annotator.results, in_blocks(queries)))
-    return chain.from_iterable(map_in_order(annotator.results, in_blocks(queries), threads))
+        by_block: Iterable[list[Result]] = map(annotator.results, blocks)
+    elif len(queries) >= WORTH_FORKING and _can_fork():
+        first = annotator.results(blocks[0])  # This loads the kernels once, for all the workers.
+        by_block = chain([first], map_in_forks(annotator.results, blocks[1:], threads))
+    else:
+        by_block = map_in_order(annotator.results, blocks, threads)
+    return chain.from_iterable(by_block)
+
+
+def _can_fork() -> bool:
+    """A worker of the user's own multiprocessing.Pool is a daemon, and may have no children."""
+    return sys.platform == "linux" and not current_process().daemon
 
 
 def _absent_terms(model: TrainedModel, request: Request, taxon: int) -> Bools:
