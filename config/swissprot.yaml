@@ -7,8 +7,8 @@
 # sha256 from tables/inputs.tsv. To take a newer release, end its address with a new tag, such
 # as #2027-03.
 #
-# The run prints its estimate before it searches. With `evidence: all`, expect about an hour of one
-# core and 3 GB, and half an hour more for each bacterial proteome: see docs/results.md.
+# The run prints its estimate before it searches. With `evidence: all`, expect a few minutes of one
+# core for each fit, 3 GB, and two minutes more for each bacterial proteome: see docs/results.md.
 
 datasets:
   - name: swissprot
