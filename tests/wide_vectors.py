@@ -21,4 +21,6 @@ def look_up(self, table, codes):
     return self.shuffle(halves[0], list(range(64)), halves[1])
 
 
-vectors.WIDTH, vectors.REGISTERS, vectors.Vectors.look_up = 64, 32, look_up
+def pytest_load_initial_conftests():
+    """The search for doctests imports this file too, so the import alone must change nothing."""
+    vectors.WIDTH, vectors.REGISTERS, vectors.Vectors.look_up = 64, 32, look_up
