@@ -76,7 +76,7 @@ def _declare_train(parser: argparse.ArgumentParser) -> None:
     add("--category", metavar="C", action="append", help=category)
     add("--threads", metavar="N", type=_at_least_one, default=1, help="default: 1")
     add("-o", "--output", metavar="MODEL", type=Path, required=True)
-    parser.set_defaults(run=_command("train"))
+    parser.set_defaults(run=_command("train:train"))
 
 
 def _declare_predict(parser: argparse.ArgumentParser) -> None:
@@ -93,7 +93,7 @@ def _declare_predict(parser: argparse.ArgumentParser) -> None:
     spelling = "accession writes sp|P0A7G6|RECA_ECOLI as P0A7G6; default: full"
     add("--ids", choices=get_args(Ids), default="full", help=spelling)
     _declare_search(parser)
-    parser.set_defaults(run=_command("predict"))
+    parser.set_defaults(run=_command("predict:predict"))
 
 
 def _declare_explain(parser: argparse.ArgumentParser) -> None:
@@ -101,7 +101,7 @@ def _declare_explain(parser: argparse.ArgumentParser) -> None:
     add("model", metavar="MODEL", type=Path, help="from `signpair train` or the workflow")
     add("query", metavar="QUERY", help="a FASTA file, or a bare sequence")
     _declare_search(parser)
-    parser.set_defaults(run=_command("explain"))
+    parser.set_defaults(run=_command("predict:explain"))
 
 
 def _declare_search(parser: argparse.ArgumentParser) -> None:
@@ -141,4 +141,4 @@ def _init(arguments: argparse.Namespace) -> None:
 
 
 def _command(name: str) -> Callable[[argparse.Namespace], None]:
-    return lambda arguments: imported("signpair", f"commands:{name}")(arguments)
+    return lambda arguments: imported("signpair.commands", name)(arguments)

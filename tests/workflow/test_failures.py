@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from signpair import commands
+from signpair.commands import predict as commands
 from signpair.errors import InputError
 from signpair.files import atomic_write
 from signpair.jobs.logs import logging_to

@@ -19,6 +19,9 @@ class Record:
     line: int
     problem: str | None = None  # This says why the record cannot be scored.
     taxon: int = 0  # Only a dataset's own proteins have one. The user gives that of queries.
+    is_partial: bool = False  # The file or the gene finder says that an end of the gene is missing.
+    is_pseudo: bool = False  # The file says that it is a pseudogene.
+    inner_stops: int = 0
 
 
 def batches(records: Iterable[Record], residues: float) -> Iterator[list[Record]]:

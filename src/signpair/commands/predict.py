@@ -1,4 +1,4 @@
-"""What the subcommands do, once cli.py has read their arguments."""
+"""`signpair predict` and `signpair explain`."""
 
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
@@ -20,37 +20,8 @@ from signpair.model.request import Request
 from signpair.model.results import Result
 from signpair.model.trained import TrainedModel
 from signpair.outputs import FORMATS, explanation
-from signpair.outputs.destination import STANDARD_STREAM, opened, protect_inputs, require_writable
+from signpair.outputs.destination import STANDARD_STREAM, opened, protect_inputs
 from signpair.progress import say
-
-
-def train(arguments: Namespace) -> None:
-    from signpair import training  # predicting needs none of the readers of labels
-
-    inputs = [
-        *arguments.sequences,
-        *arguments.annotations,
-        arguments.ontology,
-        arguments.taxonomy,
-        arguments.taxa,
-    ]
-    protect_inputs(arguments.output, filter(None, inputs))
-    require_writable(arguments.output)
-    codes = arguments.evidence and arguments.evidence.replace(",", " ").split()
-    is_word = (arguments.evidence or "").lower() in ("experimental", "all")
-    evidence = arguments.evidence if is_word else codes
-    model = training.train(
-        arguments.sequences,
-        arguments.annotations,
-        arguments.ontology,
-        arguments.category or "all",
-        arguments.threads,
-        evidence=evidence,
-        taxonomy=arguments.taxonomy,
-        taxa=arguments.taxa,
-    )
-    model.save(arguments.output)
-    say(f"Saved {arguments.output}")
 
 
 def predict(arguments: Namespace) -> None:

@@ -1,0 +1,1 @@
+"""What the subcommands do, once cli.py has read their arguments."""
