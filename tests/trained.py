@@ -10,6 +10,7 @@ import numpy as np
 
 from signpair.align.scoring import Scoring
 from signpair.align.statistics import KarlinAltschul
+from signpair.api.model import Model
 from signpair.chosen.splits import draw_splits
 from signpair.chosen.steps import assemble, fit_member
 from signpair.cli import main
@@ -22,7 +23,6 @@ from signpair.inputs.log import InputLog
 from signpair.inputs.sequences.fasta import stream_fasta
 from signpair.methods import MethodKey
 from signpair.methods.options import Options
-from signpair.model.model import Model
 from signpair.model.predict import predict, predict_unlabelled
 from signpair.model.request import Request
 from signpair.outputs import tsv

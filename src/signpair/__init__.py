@@ -10,6 +10,7 @@ from signpair.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from signpair.align.scores import smith_waterman
+    from signpair.api.model import Model
     from signpair.estimators.hard_margin import HardMarginSVC
     from signpair.estimators.kernels import (
         KernelLearningSVC,
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
     from signpair.estimators.linear import SignConstrainedClassifier, SignConstrainedRegressor
     from signpair.estimators.pairwise import PairwiseClassifier
     from signpair.loading.load import load_model
-    from signpair.model.model import Model
     from signpair.solvers.multiplicative import solve_nonnegative_qp
     from signpair.training import train
 
@@ -49,7 +49,7 @@ _HOMES = {
     "SignConstrainedRegressor": "estimators.linear",
     "smith_waterman": "align.scores",
     "solve_nonnegative_qp": "solvers.multiplicative",
-    "Model": "model.model",
+    "Model": "api.model",
     "load_model": "loading.load",
     "train": "training",
 }

@@ -6,6 +6,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from signpair.all_terms import steps as all_terms_steps
+from signpair.api.model import Model
 from signpair.chosen import steps as chosen_steps
 from signpair.config import Config, check_config
 from signpair.files import StrPath, naming
@@ -13,7 +14,6 @@ from signpair.inputs.downloads.locator import Locator
 from signpair.inputs.in_memory import paths_in, write_fasta, write_labels
 from signpair.inputs.log import InputLog
 from signpair.inputs.options import check_options
-from signpair.model.model import Model
 from signpair.reference.read import read_reference
 from signpair.sources import COMPOSITION
 

@@ -12,13 +12,13 @@ import numpy as np
 from signpair.align.hits import Hits
 from signpair.all_terms.samples import Sample, fitting_sample, held_out_sample
 from signpair.all_terms.training_data import TrainingData
+from signpair.api.model import Model
 from signpair.arrays import Bools
 from signpair.config import Config
 from signpair.data.similarities import Similarities
 from signpair.evaluation.families import find_families, log_families
 from signpair.inputs.downloads.locator import Locator
 from signpair.inputs.log import InputLog
-from signpair.model.model import Model
 from signpair.progress import Progress, say
 from signpair.reference.data import Reference
 from signpair.reference.limits import search_estimate

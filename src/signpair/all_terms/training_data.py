@@ -7,10 +7,10 @@ from signpair.align.hits import Hits
 from signpair.all_terms.classifier import AllTerms
 from signpair.all_terms.fit import fit_all_terms
 from signpair.all_terms.samples import Sample
+from signpair.api.model import Model
 from signpair.data.labels import Labels
 from signpair.data.taxonomy import Taxonomy
 from signpair.model.classifier import BySource
-from signpair.model.model import Model
 from signpair.sources import SEARCH
 from signpair.sources.search import Search
 from signpair.sources.source import Source

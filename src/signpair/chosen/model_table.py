@@ -3,10 +3,10 @@
 import math
 from collections.abc import Iterator, Sequence
 
+from signpair.api.model import Model
 from signpair.chosen.fit import Fit
 from signpair.chosen.per_term import PerTerm
 from signpair.methods import ENSEMBLE, MethodKey
-from signpair.model.model import Model
 
 HEADER = ("category", *MethodKey._fields, "lambda_n", "gap", "converged", "weight", "threshold")
 

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from signpair.api.model import Model
 from signpair.arrays import Bools, Ints
 from signpair.chosen.ensemble import fit_ensembles, of_networks
 from signpair.chosen.evaluate.protocol import TestedSplit, evaluate_ensemble, evaluate_method
@@ -24,7 +25,6 @@ from signpair.inputs.downloads.locator import Locator
 from signpair.inputs.log import InputLog
 from signpair.methods import ENSEMBLE, MethodKey
 from signpair.methods.options import Options
-from signpair.model.model import Model
 from signpair.progress import progress, say
 from signpair.reference.data import Reference
 from signpair.reference.species import species_of

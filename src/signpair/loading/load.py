@@ -7,6 +7,7 @@ from typing import Any
 
 from signpair import archive
 from signpair.all_terms.classifier import AllTerms
+from signpair.api.model import Model
 from signpair.chosen.per_term import PerTerm
 from signpair.data.labels import Labels
 from signpair.data.proteins import Proteins
@@ -18,7 +19,6 @@ from signpair.loading.format_2 import from_format_2
 from signpair.model.clades import CladeRule
 from signpair.model.classifier import Classifier
 from signpair.model.file import DOCUMENT, FORMAT_VERSION
-from signpair.model.model import Model
 from signpair.sources import SOURCES
 from signpair.sources.source import source_from
 from signpair.version import __version__

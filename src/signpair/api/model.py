@@ -1,4 +1,4 @@
-"""The model as users of the library see it."""
+"""The public methods of a trained model."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -44,7 +44,7 @@ class Model(TrainedModel):
         `queries` is a FASTA file's path, one sequence, a mapping of id to sequence, or Biopython
         records. The keywords are the command's options, and its warnings are Python warnings.
         """
-        from signpair.model.frame import predict_frame  # pandas is slow to import
+        from signpair.api.frames import predict_frame  # pandas is slow to import
 
         check_options(
             threads=threads,

@@ -1,0 +1,1 @@
+"""The model as users of the library see it."""

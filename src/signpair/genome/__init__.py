@@ -1,0 +1,1 @@
+"""Annotating a genome, from its file to all the results. steps.py has the steps in order."""
