@@ -26,5 +26,6 @@ dependencies:
   - pip:
       - parasail>=1.3.4,<2; platform_machine != 'arm64' and platform_machine != 'aarch64'
       - pyopal>=0.7
+      - pyrodigal>=3.6
       - huggingface-hub>=1
       - safetensors>=0.5

@@ -26,3 +26,4 @@ dependencies:
   - pip:
       - parasail>=1.3.4,<2; platform_machine != 'arm64' and platform_machine != 'aarch64'
       - pyopal>=0.7
+      - pyrodigal>=3.6

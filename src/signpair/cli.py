@@ -51,10 +51,12 @@ def _parser() -> argparse.ArgumentParser:
     for name, summary, declare in (
         ("init", "make a folder in which the workflow runs", _declare_init),
         ("train", "train a model on proteins and their labels", _declare_train),
+        ("annotate", "give a genome's proteins names, EC numbers and GO terms", _declare_annotate),
         ("predict", "annotate proteins with a saved model", _declare_predict),
         ("explain", "show the reasons for a protein's probabilities", _declare_explain),
     ):
-        declare(commands.add_parser(name, help=summary, description=f"{summary.capitalize()}."))
+        description = f"{summary[0].upper()}{summary[1:]}."
+        declare(commands.add_parser(name, help=summary, description=description))
     return parser
 
 
@@ -77,6 +79,20 @@ def _declare_train(parser: argparse.ArgumentParser) -> None:
     add("--threads", metavar="N", type=_at_least_one, default=1, help="default: 1")
     add("-o", "--output", metavar="MODEL", type=Path, required=True)
     parser.set_defaults(run=_command("train:train"))
+
+
+def _declare_annotate(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("model", metavar="MODEL", type=Path, help="from `signpair train` or the workflow")
+    genomes = "GenBank, EMBL, GFF3 with its sequence, FASTA of proteins or contigs, or a folder"
+    add("genomes", metavar="GENOME", type=Path, nargs="+", help=genomes)
+    add("-o", "--output", metavar="DIR", type=Path, required=True, help="made if it does not exist")
+    add("--gff", metavar="FILE", type=Path, help="the genes of one FASTA file")
+    add("--taxon", metavar="T", help="NCBI's id, a name or a GTDB lineage; default: the file's")
+    code = "NCBI's table; default: the file's"
+    add("--genetic-code", metavar="N", type=_at_least_one, help=code)
+    _declare_model_options(parser)
+    parser.set_defaults(run=_command("annotate:annotate"))
 
 
 def _declare_predict(parser: argparse.ArgumentParser) -> None:
@@ -106,9 +122,6 @@ def _declare_explain(parser: argparse.ArgumentParser) -> None:
 
 def _declare_search(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    call = "the probability from which a term is called; default: the model's"
-    add("--precision", metavar="P", type=partial(_probability, least=1e-9), help=call)
-    add("--threads", metavar="N", type=_at_least_one, default=1, help="default: 1")
     taxon = "NCBI's id of the queries' organism: terms that its clade does not have are dropped"
     add("--taxon", metavar="ID", type=_at_least_one, help=taxon)
     engine = "what finds the candidates, in a model with `search`; default: as in training"
@@ -116,6 +129,14 @@ def _declare_search(parser: argparse.ArgumentParser) -> None:
     add("--translate", action="store_true", help="the queries are coding DNA")
     code = "NCBI's table, for headers without [transl_table=]; default: 1"
     add("--genetic-code", metavar="N", type=_at_least_one, default=1, help=code)
+    _declare_model_options(parser)
+
+
+def _declare_model_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    call = "the probability from which a term is called; default: the model's"
+    add("--precision", metavar="P", type=partial(_probability, least=1e-9), help=call)
+    add("--threads", metavar="N", type=_at_least_one, default=1, help="default: 1")
     where = "where to find the model's ESM-2 weights; default: where they were in training"
     add("--language-model", metavar="DIR", action="append", default=[], help=where)
 
