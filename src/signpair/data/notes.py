@@ -4,7 +4,17 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-Kind = Literal["unscored", "unknown_residues", "repeat", "short", "low_complexity", "no_hit"]
+Kind = Literal[
+    "unscored",
+    "unknown_residues",
+    "repeat",
+    "short",
+    "low_complexity",
+    "pseudogene",
+    "inner_stops",
+    "no_hit",
+    "unsupported",
+]
 
 WORDING: dict[Kind, str] = {
     "unscored": "{}",
@@ -12,9 +22,14 @@ WORDING: dict[Kind, str] = {
     "repeat": "no call: a repeat of {}",
     "short": "no call: under {} residues, and no significant hit",
     "low_complexity": "no call: low complexity, and no significant hit",
+    "pseudogene": "no call: marked as a pseudogene",
+    "inner_stops": "no call: a broken gene, with {} inside",
+    # A note on a call continues the words "This call".
     "no_hit": "rests on {}, not on a hit",
+    "unsupported": "has no significant hit behind it",
 }
-NO_CALL_KINDS: set[Kind] = {"unknown_residues", "repeat", "short", "low_complexity"}
+BROKEN_KINDS: set[Kind] = {"pseudogene", "inner_stops"}
+NO_CALL_KINDS: set[Kind] = {"unknown_residues", "repeat", "short", "low_complexity", *BROKEN_KINDS}
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@ from signpair.model.results import Hit, Prediction, Result
 from signpair.model.trained import TrainedModel
 
 SUPPORTERS = 5
+PICTURED = 3  # hits of each protein
 
 
 class Annotator:
@@ -63,7 +64,7 @@ class Annotator:
     ) -> Result:
         model, request, queries = self._model, self._request, self._queries
         has_hit = homologues.any() if homologues else None
-        no_call = no_call_reason(queries.sequence(query.row), bool(has_hit))
+        no_call = query.broken or no_call_reason(queries.sequence(query.row), bool(has_hit))
         explainer = Explainer(model.reference, model.labels, homologues, request.spell)
         details = _Details(model, request, homologues, explainer, self._precision)
 
@@ -71,6 +72,9 @@ class Annotator:
         for number, scores in zip(query.groups, by_group, strict=True):
             probabilities = expit(scores.log_odds)
             calls = (probabilities >= self._precision) & (no_call is None)
+            if request.require_hit and homologues:
+                having = have_terms(model.labels, homologues.candidates, scores.terms[calls])
+                calls[calls] = homologues.any_of_each(having)
             entries = self._selected(scores, probabilities, calls)
             if len(entries):
                 predictions += details.predictions(number, scores, entries, calls[entries])
@@ -80,7 +84,10 @@ class Annotator:
             best_hit = homologues.hit(homologues.best()[0])
         name, description = request.spell(queries.ids[query.row]), queries.descriptions[query.row]
         notes = (no_call,) if no_call else ()
-        return Result(name, description, predictions, notes, has_hit, best_hit)
+        hits: tuple[Hit, ...] = ()
+        if homologues and request.detail == "genome":
+            hits = tuple(map(homologues.hit, homologues.best(count=PICTURED)))
+        return Result(name, description, predictions, notes, has_hit, best_hit, hits)
 
     def _selected(self, scores: Scores, probabilities: Floats, calls: Bools) -> Ints:
         """Return the entries of `scores` that get a row."""
@@ -151,7 +158,7 @@ class _Details:
         if not (homologues := self.homologues):
             return
         ids, spell = self.model.reference.ids, self.request.spell
-        count = SUPPORTERS if self.request.detail == "supporters" else 1
+        count = SUPPORTERS if self.request.detail in ("supporters", "genome") else 1
         known: dict[bytes, tuple[Hit | None, list[str]]] = {}  # an ancestor often has the same hits
         having = have_terms(self.model.labels, homologues.candidates, terms)
         for prediction, have_term in zip(predictions, having, strict=True):
@@ -160,9 +167,11 @@ class _Details:
                 hit = homologues.hit(best[0]) if best else None
                 known[key] = hit, [spell(ids[protein]) for protein in best]
             prediction.best_hit, prediction.supporters = known[key]
+            if prediction.call and not prediction.best_hit:
+                prediction.notes = (Note("unsupported"),)
 
     def _add_reasons(self, predictions: list[Prediction], scores: Scores, entries: Ints) -> None:
-        """Give the rows their contributions if those are printed, and notes to calls without a hit.
+        """Give the rows any contributions that are printed, and say what hitless calls rest on.
 
         A row shows the reasons of the term from which the hierarchy took its probability.
         """

@@ -9,6 +9,7 @@ import numpy as np
 
 from signpair.arrays import Bools, Floats, Ints
 from signpair.data.labels import Labels
+from signpair.data.notes import Note
 from signpair.data.similarities import Similarities
 from signpair.sources.source import Source
 
@@ -27,6 +28,7 @@ class Query(NamedTuple):
     row: int  # in each source's similarities
     groups: Sequence[int]  # the numbers of the groups of terms
     absent: Bools  # (n_terms,) the terms that its clade lacks, which get log-odds of minus infinity
+    broken: Note | None = None  # why its gene makes no working protein, if it does not
 
 
 class Link(NamedTuple):

@@ -66,6 +66,18 @@ class Homologues:
         """True if any candidate is significant. `among` (n_candidates,) narrows the choice."""
         return any(self._log_evalue(place) <= SIGNIFICANT for place in self._places(among))
 
+    def any_of_each(self, choices: Bools) -> Bools:
+        """Answer `any` for each row of `choices` (n_choices, n_candidates)."""
+        answers, is_open = np.zeros(len(choices), bool), choices.any(axis=1)
+        for place in self._places(choices.any(axis=0)):
+            settled = is_open & choices[:, place]
+            if settled.any() and self._log_evalue(place) <= SIGNIFICANT:
+                answers |= settled
+                is_open &= ~settled
+                if not is_open.any():
+                    break
+        return answers
+
     def best(self, among: Bools | None = None, count: int = 1) -> list[int]:
         """Return the significant hits with the lowest E-values."""
         best: list[tuple[float, int]] = []
@@ -96,6 +108,7 @@ class Homologues:
                 alignment.coverage,
                 (alignment.query_start, alignment.query_end),
                 (alignment.target_start, alignment.target_end),
+                int(self._reference.lengths[protein]),
             )
         return self._hits[protein]
 

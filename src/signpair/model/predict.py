@@ -9,8 +9,9 @@ from multiprocessing import current_process
 import numpy as np
 
 from signpair.arrays import Bools
-from signpair.data.notes import Note
+from signpair.data.notes import BROKEN_KINDS, Note
 from signpair.data.proteins import Proteins
+from signpair.errors import InputError
 from signpair.inputs.log import InputLog
 from signpair.inputs.sequences.records import Record, batches
 from signpair.model.annotate import Annotator
@@ -47,6 +48,11 @@ def predict(
     for source in model.sources.values():
         source.prepare()
     model.absent_terms(request.taxon)  # refuses an unknown taxon before anything is written
+    if request.require_hit and not any("evalues" in s.properties for s in model.sources.values()):
+        raise InputError(
+            "Calls cannot be made to need a hit, since none of this model's sources has E-values. "
+            "Use a model that aligns or searches sequences."
+        )
     size = max(source.batch for source in model.sources.values())
     if size > LARGE_BATCH:
         return _batch_by_batch(model, batches(records, size), threads, request, own, total)
@@ -82,7 +88,7 @@ def annotate_searched(
     groups_of = _unlabelled_groups(model) if own else lambda _: range(len(model.labels.groups))
     absent_terms = cache(partial(_absent_terms, model, request))
     queries = [
-        Query(row, groups_of(record.id), absent_terms(record.taxon))
+        Query(row, groups_of(record.id), absent_terms(record.taxon), _broken(record))
         for row, record in enumerate(record for record in records if not record.problem)
     ]
     scored: Iterator[Result] = iter([])
@@ -167,6 +173,15 @@ def _can_fork() -> bool:
     return sys.platform == "linux" and not current_process().daemon
 
 
+def _broken(record: Record) -> Note | None:
+    """The readers do not count a stop codon that stands for selenocysteine or pyrrolysine."""
+    if record.is_pseudo:
+        return Note("pseudogene")
+    if stops := record.inner_stops:
+        return Note("inner_stops", "a stop codon" if stops == 1 else f"{stops} stop codons")
+    return None
+
+
 def _absent_terms(model: TrainedModel, request: Request, taxon: int) -> Bools:
     """Only the dataset's own proteins bring a taxon, which then overrides the request's."""
     if model.clades and taxon:
@@ -198,7 +213,9 @@ def log_warnings(results: Iterable[Result], log: InputLog) -> Iterator[Result]:
     for result in results:
         searched += result.homologue is not None
         with_hit += bool(result.homologue)
-        if any(note.bars_calls for note in result.notes):
+        if any(note.kind in BROKEN_KINDS for note in result.notes):
+            log.add(QUERIES, "skipped", "broken genes get no call", 1, [result.protein])
+        elif any(note.bars_calls for note in result.notes):
             log.add(QUERIES, "skipped", "fragments and repeats get no call", 1, [result.protein])
         yield result
     if searched >= ENOUGH_TO_JUDGE and with_hit < FEW_HITS * searched:

@@ -10,7 +10,8 @@ Ids = Literal["full", "accession"]
 
 # What is worked out for a row: nothing; its best hit; its best few; or its best hit and either the
 # largest contributions, or those of the significant hits with their alignments.
-Detail = Literal["none", "hits", "supporters", "contributions", "alignments"]
+# "genome" is "supporters", with the protein's name and its own best few hits.
+Detail = Literal["none", "hits", "supporters", "genome", "contributions", "alignments"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -19,6 +20,7 @@ class Request:
     min_probability: float | None = None
     calls_only: bool = False
     most_specific: bool = False
+    require_hit: bool = False  # whether a call needs a significant hit that has the term
     taxon: int | None = None  # NCBI's id of the queries' organism
     ids: Ids = "full"
     detail: Detail = "contributions"

@@ -17,7 +17,7 @@ from signpair.files import StrPath
 HIT_COLUMNS = ("best_hit", "best_hit_name", "identity", "coverage", "evalue")
 COLUMNS = (
     *("protein", "category", "name", "probability", "call", "evidence", "homologue", "note"),
-    *("log_odds", "baseline", "others", "aspect", "via", *HIT_COLUMNS),
+    *("log_odds", "baseline", "others", "aspect", "via", *HIT_COLUMNS, "hit_coverage"),
 )
 
 
@@ -32,6 +32,13 @@ class Hit:
     coverage: float  # of the query
     query_range: tuple[int, int]
     hit_range: tuple[int, int]
+    length: int  # of the hit
+
+    @property
+    def hit_coverage(self) -> float:
+        """This is the share of the hit that lies between the alignment's ends."""
+        start, end = self.hit_range
+        return (end - start + 1) / self.length
 
 
 @dataclass(frozen=True)
@@ -118,6 +125,7 @@ class Result:
     notes: tuple[Note, ...] = ()  # such as why the protein could not be scored, or gets no call
     homologue: bool | None = None
     best_hit: Hit | None = None
+    hits: tuple[Hit, ...] = ()  # the best few, under the detail "genome"
 
     @property
     def note(self) -> str:
@@ -131,6 +139,7 @@ class Result:
                 *(self.protein, p.term.key, p.term.name, p.probability, p.call, evidence),
                 *(p.homologue, self.note or p.note, p.log_odds, p.reasons.baseline),
                 *(p.reasons.others, p.term.aspect, p.via, *hit_cells(p.best_hit)),
+                hit_coverage_cell(p.best_hit),
             )
 
 
@@ -140,6 +149,10 @@ def hit_cells(hit: Hit | None) -> tuple[object, ...]:
         return "", "", None, None, None
     shares = round(hit.identity, 3), round(hit.coverage, 3)
     return hit.id, hit.name, *shares, float(f"{hit.evalue:.2g}")
+
+
+def hit_coverage_cell(hit: Hit | None) -> float | None:
+    return None if hit is None else round(hit.hit_coverage, 3)
 
 
 def read_results(path: StrPath) -> Iterator[Result]:

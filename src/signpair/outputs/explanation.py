@@ -4,8 +4,6 @@ from collections.abc import Iterable, Iterator
 
 from signpair.model.results import Evidence, Hit, Prediction, Result
 
-NAME_WIDTH = 40
-
 
 def lines(results: Iterable[Result], precision: float) -> Iterator[str]:
     for number, result in enumerate(results):
@@ -40,7 +38,7 @@ def _term(prediction: Prediction) -> Iterator[str]:
         yield f"  This call {prediction.note}."
     if prediction.via:
         yield f"  The hierarchy took this from {prediction.via}, whose sum is:"
-    width = max((len(_named(e.protein.id, e.protein.name)) for e in reasons.evidence), default=0)
+    width = max((len(entry.protein.id) for entry in reasons.evidence), default=0)
     yield from (_evidence(entry, width) for entry in reasons.evidence)
     unlisted = "all other training proteins" if reasons.evidence else "all training proteins"
     yield f"  {reasons.unlisted:+7.2f}  {unlisted}"
@@ -56,15 +54,15 @@ def _evidence(entry: Evidence, width: int) -> str:
     if protein.link:
         grounds.append(f"close by {protein.link}")
     detail = "; ".join(grounds) or f"score {protein.score:.4g}"
-    name = _named(protein.id, protein.name)
-    return f"  {entry.contribution:+7.2f}  {name:<{width}}  {label}  {detail}"
+    # The name comes last, since it may be long, and related proteins' names differ at the end.
+    columns = f"{entry.contribution:+7.2f}", f"{protein.id:<{width}}", label, detail, protein.name
+    return f"  {'  '.join(columns)}".rstrip()
 
 
 def _named(protein: str, name: str) -> str:
-    short = name if len(name) <= NAME_WIDTH else f"{name[: NAME_WIDTH - 3]}..."
-    return f"{protein} {short}".strip()
+    return f"{protein} {name}".strip()
 
 
 def _alignment(hit: Hit) -> str:
-    ranges = "query {}-{}, hit {}-{}".format(*hit.query_range, *hit.hit_range)
+    ranges = "query {}-{}, hit {}-{} of {}".format(*hit.query_range, *hit.hit_range, hit.length)
     return f"E={hit.evalue:.2g}, {hit.identity:.0%} identical, {ranges}"

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from signpair.inputs.log import InputLog
 from signpair.model.request import Request
-from signpair.model.results import COLUMNS, Result, hit_cells
+from signpair.model.results import COLUMNS, Result, hit_cells, hit_coverage_cell
 from signpair.model.trained import TrainedModel
 from signpair.tsv import cell, line
 
@@ -33,7 +33,9 @@ def result_lines(result: Result) -> str:
             sums = f"{row.reasons.baseline:.6g}\t{row.reasons.others:.6g}"
             reasons[id(row.reasons)] = cell(row.reasons.evidence_text), sums
         if id(row.best_hit) not in hits:
-            hits[id(row.best_hit)] = line(hit_cells(row.best_hit))
+            hits[id(row.best_hit)] = line(
+                [*hit_cells(row.best_hit), hit_coverage_cell(row.best_hit)]
+            )
         evidence, sums = reasons[id(row.reasons)]
         term = row.term
         rows.append(
