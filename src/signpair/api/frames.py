@@ -15,7 +15,8 @@ from signpair.model.request import Request
 from signpair.model.results import COLUMNS
 from signpair.model.trained import TrainedModel
 
-_NUMBERS = ("probability", "log_odds", "baseline", "others", "identity", "coverage", "evalue")
+_HIT_NUMBERS = ("identity", "coverage", "hit_coverage", "evalue")
+_NUMBERS = ("probability", "log_odds", "baseline", "others", *_HIT_NUMBERS)
 _TYPES = {"call": "bool", "homologue": "boolean"} | dict.fromkeys(_NUMBERS, "float64")
 
 

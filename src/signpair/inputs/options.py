@@ -1,4 +1,4 @@
-"""This module checks the types of the options that Python callers give to `train` and `predict`."""
+"""This module checks the types of the options that Python callers give."""
 
 import os
 from collections.abc import Iterable
@@ -12,8 +12,8 @@ _EXPECTED: dict[str, tuple[type | UnionType, str]] = {
     "threads": (Real, "a number of cores, such as 4"),
     "precision": (Real | None, "a number, such as 0.7"),
     "min_probability": (Real | None, "a number, such as 0.1"),
-    "taxon": (Real | None, "NCBI's number, such as 9606"),
-    "genetic_code": (Real, "NCBI's number, such as 11"),
+    "taxon": (Real | str | None, "NCBI's number or a name, such as 9606"),
+    "genetic_code": (Real | None, "NCBI's number, such as 11"),
     "ids": (str, 'text, such as "accession"'),
     "engine": (str | None, 'text, such as "diamond"'),
     "language_model": (os.PathLike | Iterable | None, "a path, or a list of paths"),
@@ -22,6 +22,10 @@ _EXPECTED: dict[str, tuple[type | UnionType, str]] = {
     "ontology": _PATH,
     "taxonomy": _PATH,
     "taxa": _PATH,
+    "config": (str | os.PathLike | None, '"swissprot", or the path of a config file'),
+    "dataset": (str | None, "the name of one of the config's datasets"),
+    "downloads": _PATH,
+    "gff": _PATH,
 }
 
 
