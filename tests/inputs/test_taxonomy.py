@@ -67,7 +67,10 @@ def test_a_random_tree_agrees_with_networkx_and_takes_nine_bytes_a_node(tree):
     assert [taxonomy.lineage(t) for t in ids] == [paths[t] for t in ids]
     nearest = [next((s for s in reversed(paths[t]) if s in species), t) for t in ids]
     assert taxonomy.species(np.array(ids)).tolist() == nearest
-    assert sum(array.nbytes for array in archive.fields_of(taxonomy).values()) == 9 * 300
+    for clade in ids[:20]:
+        assert taxonomy.is_within(np.array(ids), clade).tolist() == [clade in paths[t] for t in ids]
+    arrays = [field for field in archive.fields_of(taxonomy).values() if field is not None]
+    assert sum(array.nbytes for array in arrays) == 9 * 300
 
 
 @pytest.mark.parametrize(
@@ -80,13 +83,14 @@ def test_a_random_tree_agrees_with_networkx_and_takes_nine_bytes_a_node(tree):
         (NODES + dump([(5, 6, "genus")]), "lacks taxon 6, the parent of 5"),
         (NODES + dump([(5, 6, "genus"), (6, 5, "genus")]), "taxon 5 run in a circle"),
         (NODES + dump([(COLI, 1, "species")]), "taxon 562 has two rows"),
-        (tar_gz({"names.dmp": "x", "readme.txt": "y"}), "has no nodes.dmp"),
+        (tar_gz({"gc.prt": "x", "readme.txt": "y"}), "has no nodes.dmp"),
         (tar_gz(TAXDUMP | {"merged.dmp": "x"}), r"\(merged.dmp\), line 1"),
+        (tar_gz(TAXDUMP | {"names.dmp": "\n1 | root"}), r"\(names.dmp\), line 2"),
         (tar_gz(TAXDUMP)[:-60], "cut off or damaged"),
         (gzip.decompress(tar_gz(TAXDUMP))[:2600], "cut off or damaged"),
         (zipped(TAXDUMP)[:-40], "cut off or damaged"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_faults_are_explained(tree, content, message):
     with pytest.raises(InputError, match=f"tree.*{message}"):

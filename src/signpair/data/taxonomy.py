@@ -5,11 +5,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from signpair.arrays import Bools, Ints, check_array
+from signpair.data.taxon_names import TaxonNames
 from signpair.errors import require
 
 UNKNOWN = 0  # in place of a taxon id
 MAX_TAXON = 2**31 - 1
 ABSENT = -1  # in place of a position
+
+ROOT, CELLULAR, VIRUSES = 1, 131567, 10239
+BACTERIA, ARCHAEA, EUKARYOTES = 2, 2157, 2759
+OPISTHOKONTS, ANIMALS, FUNGI, GREEN_PLANTS = 33154, 33208, 4751, 33090
+DOMAINS = (BACTERIA, ARCHAEA, EUKARYOTES, VIRUSES)
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +33,7 @@ class Taxonomy:
     is_species: Bools  # (n_nodes,)
     merged: Ints  # (n_merged,) ascending ids that are no longer in use
     merged_into: Ints  # (n_merged,) positions in `taxa`
+    names: TaxonNames | None = None
 
     def lineage(self, taxon: int) -> list[int]:
         """List the taxa from the root down to this one. An unknown taxon has none."""
@@ -45,6 +52,14 @@ class Taxonomy:
         species = self.taxa[np.where(self.is_species[above], above, nodes)]
         return np.where(nodes == ABSENT, taxa, species)
 
+    def is_within(self, taxa: Ints, clade: int) -> Bools:
+        """Say for each taxon whether the clade is in its lineage."""
+        nodes = self._nodes(taxa)
+        known, (top,) = nodes != ABSENT, self._nodes(np.array([clade]))
+        while (climbing := (nodes != top) & (self.parents[nodes] != nodes)).any():
+            nodes = np.where(climbing, self.parents[nodes], nodes)
+        return np.asarray(known & (nodes == top))
+
     def check(self) -> None:
         size = max(len(self.taxa), 1)
         check_array(self.is_species, "b", size)
@@ -55,6 +70,8 @@ class Taxonomy:
             require((np.diff(ids, prepend=UNKNOWN) > 0).all(), "the taxa are out of order")
             require(((nodes >= 0) & (nodes < size)).all(), "the taxonomy lacks one of its taxa")
         require(not len(rootless(self.parents)), "a taxon is its own ancestor")
+        if self.names:
+            self.names.check()
 
     def _nodes(self, taxa: Ints) -> Ints:
         nodes, old = positions_in(self.taxa, taxa), positions_in(self.merged, taxa)

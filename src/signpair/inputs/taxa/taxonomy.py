@@ -1,23 +1,44 @@
-"""This module reads NCBI's nodes.dmp, alone or inside its taxdump archive."""
+"""This module reads NCBI's nodes.dmp, alone or with the other tables of its taxdump archive."""
 
 from array import array
+from collections.abc import Iterator
 
 import numpy as np
 
 from signpair.arrays import Ints
+from signpair.data.taxon_names import NameKind, TaxonName, TaxonNames
 from signpair.data.taxonomy import ABSENT, MAX_TAXON, Taxonomy, positions_in, rootless
 from signpair.inputs.log import InputLog
 from signpair.inputs.text.file import InputFile
 from signpair.inputs.text.lines import Lines, read_members
 
-NODES, MERGED = "nodes.dmp", "merged.dmp"
+NODES, MERGED, NAMES = "nodes.dmp", "merged.dmp", "names.dmp"
 _ADVICE = f"Give NCBI's whole {NODES}, or its taxdump archive."
+
+# The other classes are not names of the whole taxon, but authorities, type strains and parts.
+_NAME_KINDS = {
+    "scientific name": NameKind.SCIENTIFIC,
+    "synonym": NameKind.SYNONYM,
+    "genbank synonym": NameKind.SYNONYM,
+    "equivalent name": NameKind.SYNONYM,
+    "anamorph": NameKind.SYNONYM,
+    "genbank anamorph": NameKind.SYNONYM,
+    "teleomorph": NameKind.SYNONYM,
+    "common name": NameKind.COMMON,
+    "genbank common name": NameKind.COMMON,
+    "blast name": NameKind.COMMON,
+    "acronym": NameKind.COMMON,
+    "genbank acronym": NameKind.COMMON,
+}
 
 
 def read_taxonomy(file: InputFile, log: InputLog) -> Taxonomy:
-    tables = {
-        name: _read_rows(part, lines) for name, part, lines in read_members(file, NODES, MERGED)
-    }
+    tables, names = {}, None
+    for member, part, lines in read_members(file, NODES, MERGED, NAMES):
+        if member == NAMES:
+            names = TaxonNames.of(_read_names(part, lines))
+        else:
+            tables[member] = _read_rows(part, lines)
     no_rows = np.empty((3, 0), np.int32)
     taxa, parent_ids, is_species = tables.get(NODES, no_rows)
     old, new, _ = tables.get(MERGED, no_rows)
@@ -28,8 +49,32 @@ def read_taxonomy(file: InputFile, log: InputLog) -> Taxonomy:
     kept = merged_into != ABSENT
     log.add(file, "read", "taxa", len(taxa))
     log.add(file, "read", "ids merged into other taxa", int(kept.sum()))
+    log.add(file, "read", "names of taxa", len(names.taxa) if names else 0)
     parents = _parents(file, taxa, parent_ids)
-    return Taxonomy(taxa.copy(), parents, is_species.astype(bool), old[kept], merged_into[kept])
+    return Taxonomy(
+        taxa.copy(), parents, is_species.astype(bool), old[kept], merged_into[kept], names
+    )
+
+
+def _read_names(file: InputFile, lines: Lines) -> Iterator[TaxonName]:
+    for number, line in lines:
+        try:
+            first, rest = line.split("|", 1)
+            text, _, name_class = rest.rstrip("|\t ").rsplit("|", 2)
+            taxon = int(first)
+        except ValueError:
+            if _is_blank(line):
+                continue
+            taxon = 0
+        if not 0 < taxon <= MAX_TAXON:
+            fault = f"{line[:40]!r} is not 'taxon | name | unique name | class'"
+            raise file.error(f"{fault}. {_ADVICE}", number)
+        if (kind := _NAME_KINDS.get(name_class.strip())) is not None:
+            yield TaxonName(taxon, kind, text.strip())
+
+
+def _is_blank(line: str) -> bool:
+    return not line.strip() or line.lstrip().startswith("#")
 
 
 def _read_rows(file: InputFile, lines: Lines) -> Ints:
@@ -43,7 +88,7 @@ def _read_rows(file: InputFile, lines: Lines) -> Ints:
             first, second, rank, *_ = f"{line}|".split("|", 3)
             taxon, target = int(first), int(second)
         except ValueError:
-            if not line.strip() or line.lstrip().startswith("#"):
+            if _is_blank(line):
                 continue
             taxon = target = 0
         if not (0 < taxon <= MAX_TAXON and 0 < target <= MAX_TAXON):
