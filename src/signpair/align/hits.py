@@ -1,5 +1,6 @@
 """What a search is allowed to find, and what it found."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
@@ -44,6 +45,10 @@ class Allowed:
         sizes = groups.searchsorted(held_out, "right") - groups.searchsorted(held_out)
         return len(members) - np.where(held_out < 0, 0, sizes)
 
+    def within(self, columns: Bools) -> Self:
+        """Return the same rule for a part of the reference."""
+        return type(self)(columns if self.columns is None else columns & self.columns, self.groups)
+
     def take(self, rows: Ints | slice) -> Self:
         """Return the same rule for some of the queries."""
         return type(self)(self.columns, self.groups and (self.groups[0][rows], self.groups[1]))
@@ -77,6 +82,15 @@ class Hits(NamedTuple):
     @classmethod
     def padding(cls, queries: int, hits: int) -> Self:
         return cls(*(np.full((queries, hits), blank, np.int32) for blank in (-1, 0, NO_HIT)))
+
+    @classmethod
+    def merged(cls, lists: Sequence[Self]) -> Self:
+        """Join the lists that the same queries have in separate parts of the reference."""
+        if len(lists) == 1:
+            return lists[0]
+        joined = cls(*map(np.hstack, zip(*lists, strict=True)))
+        order = np.lexsort((joined.columns, -joined.priority.astype(np.int64)))
+        return cls(*(np.take_along_axis(table, order, axis=1) for table in joined))
 
     def cut(self, hits: int, allowed: Allowed | None = None) -> Self:
         """Keep the first `hits` of each row that are allowed."""

@@ -72,7 +72,7 @@ def best_hits(
     searched = np.flatnonzero(queries.lengths) if len(reference.residues) else np.arange(0)
     for first, last in _batches(queries.lengths[searched], search.engine.batch):
         rows = searched[first:last]
-        report_batch = _part_of(report, first / len(searched), last / len(searched))
+        report_batch = part_of(report, first / len(searched), last / len(searched))
         results = search.batch(queries.take(rows), allowed.take(rows), report_batch)
         for row, result in zip(rows, results, strict=True):
             for table, values in zip(listed, result, strict=True):
@@ -90,14 +90,14 @@ class _Search:
 
     def batch(self, queries: Proteins, allowed: Allowed, report: Report) -> Iterator[Hits]:
         """Yield each query's row of hits, without padding."""
-        candidates = self._candidates(queries, allowed, _part_of(report, 0, FINDING_SHARE))
+        candidates = self._candidates(queries, allowed, part_of(report, 0, FINDING_SHARE))
 
         def align(row: int) -> Hits:
             if (proposed := candidates.get(row)) is None:
                 return self._align_all(queries.take([row]), allowed.take(slice(row, row + 1)))
             return self._align(queries.sequence(row), proposed)
 
-        report_rows = _part_of(report, FINDING_SHARE, 1)
+        report_rows = part_of(report, FINDING_SHARE, 1)
         for done, row in enumerate(map_in_order(align, range(len(queries)), self.threads), 1):
             report_rows(done / len(queries))
             yield row
@@ -150,7 +150,7 @@ def _batches(lengths: Ints, residues: int) -> Iterator[tuple[int, int]]:
     return pairwise(sorted({0, *cuts.tolist(), len(sizes)}))
 
 
-def _part_of(report: Report | None, start: float, stop: float) -> Report:
+def part_of(report: Report | None, start: float, stop: float) -> Report:
     """Return the report for a part of the work, which goes from one share to another."""
 
     def report_part(share: float) -> None:

@@ -8,6 +8,7 @@ from scipy.sparse import csr_array
 
 from signpair.all_terms.hierarchy import Links, with_ancestors
 from signpair.arrays import Bools, Floats, Ints
+from signpair.data.kinds import OTHER
 from signpair.data.labels import Group, Labels, Term
 
 PSEUDOCOUNT = 0.1
@@ -24,7 +25,7 @@ class Aspect:
 
     @property
     def name(self) -> str:
-        return self.terms[0].aspect or "all"
+        return self.terms[0].aspect or ("all" if len(self.labels.groups) == 1 else OTHER)
 
     @cached_property
     def terms(self) -> list[Term]:

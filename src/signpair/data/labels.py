@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, hstack
 
 from signpair.arrays import Bools, Ints, check_array, distinct, stripes
 from signpair.data.ontology import Ontology
@@ -49,6 +49,7 @@ class Labels:
     positive: csr_array  # bool (n_proteins, n_terms); a term includes all its descendants
     groups: list[Group]
     ontology: Ontology  # the terms and their ancestors
+    updated: str = ""  # the date of the newest entry, such as 2025-06-18, if a flat file gave it
 
     def dense(self, group: Group, proteins: Ints) -> Bools:
         """Return a group's labels as methods take them, (n_terms, n_proteins)."""
@@ -89,7 +90,19 @@ class Labels:
         groups.sort(key=lambda group: group.terms[0])
         kept = [self.terms[position] for position in terms]
         ontology = self.ontology.above(term.id for term in kept)
-        return type(self)(kept, self.positive[:, terms].sorted_indices(), groups, ontology)
+        positive = self.positive[:, terms].sorted_indices()
+        return replace(self, terms=kept, positive=positive, groups=groups, ontology=ontology)
+
+    def beside(self, other: "Labels") -> Self:
+        """Add the terms of another kind, which label the same proteins."""
+        groups = [replace(group, terms=group.terms + len(self.terms)) for group in other.groups]
+        return replace(
+            self,
+            terms=self.terms + other.terms,
+            positive=hstack([self.positive, other.positive], format="csr"),
+            groups=self.groups + groups,
+            ontology=self.ontology.beside(other.ontology),
+        )
 
     def labelled(self) -> Ints:
         """Return the proteins that are labelled in any group."""

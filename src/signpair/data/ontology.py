@@ -10,7 +10,7 @@ from signpair.errors import require
 @dataclass(frozen=True)
 class Ontology:
     names: dict[str, str]
-    aspects: dict[str, str]  # each term's namespace; empty text outside an OBO file
+    aspects: dict[str, str]  # each term's namespace or kind; empty text if there is only one kind
     parents: dict[str, list[str]]  # over is_a and part_of, within the term's aspect
     release: str = ""
 
@@ -34,6 +34,15 @@ class Ontology:
             {term: self.aspects[term] for term in kept},
             {term: self.parents[term] for term in kept},
             self.release,
+        )
+
+    def beside(self, other: "Ontology") -> "Ontology":
+        """Return one ontology with the terms of both."""
+        return Ontology(
+            self.names | other.names,
+            self.aspects | other.aspects,
+            self.parents | other.parents,
+            self.release or other.release,
         )
 
     def check(self) -> None:

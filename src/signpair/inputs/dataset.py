@@ -4,10 +4,11 @@ import gc
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, reduce
 from pathlib import Path
 
 from signpair.data.headers import header_taxon
+from signpair.data.kinds import EC
 from signpair.data.labels import Labels
 from signpair.data.proteins import Proteins
 from signpair.data.taxonomy import UNKNOWN, Taxonomy
@@ -17,14 +18,16 @@ from signpair.inputs.downloads.locator import Locator
 from signpair.inputs.ids.genes import GeneIndex
 from signpair.inputs.ids.id_map import gene_index
 from signpair.inputs.ids.index import IdIndex
+from signpair.inputs.labels.annotations import Annotations
 from signpair.inputs.labels.categories import (
     all_labels,
     as_labels,
     chosen_categories,
     common_categories,
 )
+from signpair.inputs.labels.enzymes import as_enzymes
 from signpair.inputs.labels.names import read_names
-from signpair.inputs.labels.ontology import read_ontology
+from signpair.inputs.labels.ontology import Obo, read_ontology
 from signpair.inputs.labels.vocabulary import Vocabulary
 from signpair.inputs.log import InputLog
 from signpair.inputs.matrices.formats import ReadyMatrix
@@ -91,7 +94,11 @@ class DatasetReader:
         index = gene_index(proteins, id_map, self._log, files)
         taxa = self._taxa(proteins, index)
         index.origins = [taxon or file for taxon, file in zip(taxa.by_protein, files, strict=True)]
-        labels = self._labels(self._vocabulary(index, taxa), index, min_positives)
+        annotations = self._annotations(index, taxa)
+        if self._settings.all_terms:
+            labels = self._all_labels(annotations, proteins)
+        else:
+            labels = self._categories(annotations, index, min_positives)
         return replace(proteins, taxa=taxa.finish()), labels
 
     @cached_property
@@ -130,22 +137,49 @@ class DatasetReader:
         taxa.add("sequences", enumerate(in_headers))
         return taxa
 
-    def _vocabulary(self, index: GeneIndex, taxa: Taxa) -> Vocabulary:
-        settings, locate, log = self._settings, self._locate, self._log
+    @cached_property
+    def _ontology(self) -> Obo | None:
+        file = self._settings.ontology
+        return read_ontology(self._locate(file), self._log) if file else None
+
+    @cached_property
+    def _annotation_files(self) -> InputFile:
+        """Messages about the labels name all the files at once."""
+        files = self._files(self._settings.annotations)
+        return replace(files[0], name=" + ".join(map(str, files)))
+
+    def _annotations(self, index: GeneIndex, taxa: Taxa) -> Annotations:
+        settings, log = self._settings, self._log
         files = self._files(settings.annotations)
-        ontology = read_ontology(locate(settings.ontology), log) if settings.ontology else None
-        context = Context(settings, index, taxa, ontology, self._flat_file, log, self._without)
+        context = Context(
+            settings, index, taxa, self._ontology, self._flat_file, log, self._without
+        )
         annotations = read_annotations(files, context)
         self._flat_files.clear()
         if settings.names:
-            annotations.names |= read_names(locate(settings.names), annotations.members, log)
-        all_files = replace(files[0], name=" + ".join(map(str, files)))
-        return Vocabulary(all_files, annotations, ontology, log)
+            kinds = [annotations, *annotations.other_kinds.values()]
+            written = [label for kind in kinds for label in kind.members]
+            names = read_names(self._locate(settings.names), written, log)
+            for kind in kinds:
+                kind.names |= names
+        return annotations
 
-    def _labels(self, vocabulary: Vocabulary, index: IdIndex, min_positives: int) -> Labels:
+    def _all_labels(self, annotations: Annotations, proteins: Proteins) -> Labels:
+        """Return the labels of the main kind, which is usually GO, and then those of the others."""
+        file, log, size = self._annotation_files, self._log, len(proteins)
+        kinds = []
+        if annotations.members or not annotations.other_kinds:
+            kinds.append(all_labels(Vocabulary(file, annotations, self._ontology, log), size, log))
+        for aspect, of_kind in sorted(annotations.other_kinds.items()):
+            labels = all_labels(Vocabulary(file, of_kind, None, log, aspect), size, log)
+            if aspect == EC:
+                labels = as_enzymes(labels, of_kind, proteins.descriptions)
+            kinds.append(labels)
+        return replace(reduce(Labels.beside, kinds), updated=annotations.updated)
+
+    def _categories(self, annotations: Annotations, index: IdIndex, min_positives: int) -> Labels:
         settings, log = self._settings, self._log
-        if settings.all_terms:
-            return all_labels(vocabulary, len(index), log)
+        vocabulary = Vocabulary(self._annotation_files, annotations, self._ontology, log)
         if isinstance(settings.categories, list):
             categories = chosen_categories(
                 settings.categories, vocabulary, len(index), lenient=bool(self._without)

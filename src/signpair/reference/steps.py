@@ -5,13 +5,17 @@ memory stays flat and finished work survives a kill.
 """
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from signpair.align.engines import fastest_engine
 from signpair.align.scoring import Scoring
+from signpair.arrays import Bools
 from signpair.config import Config
+from signpair.data.kinds import KINDS, OTHER
+from signpair.data.labels import Labels
 from signpair.data.similarities import Similarities
 from signpair.files import atomic_write
 from signpair.inputs.downloads.locator import Locator
@@ -19,8 +23,11 @@ from signpair.inputs.log import InputLog
 from signpair.progress import progress, say
 from signpair.reference.data import Reference
 from signpair.sources import SourceSettings
+from signpair.sources.search import Search
 from signpair.sources.source import Context, Part, Source, source_class
 from signpair.threads import map_in_order
+
+CROWDED_OUT = 0.75  # a smaller share of the reference needs a list of hits to itself
 
 
 def open_source(
@@ -50,7 +57,22 @@ def open_source(
         everyone=proteins,
         id_map=dataset.id_map,
     )
-    return source_class(settings.kind).open(settings, context)
+    source = source_class(settings.kind).open(settings, context)
+    if dataset.all_terms and isinstance(source, Search):
+        return replace(source, first_part=_crowded_out(reference.labels))
+    return source
+
+
+def _crowded_out(labels: Labels) -> Bools | None:
+    """Mark the labelled proteins that have the main kind of label, if many others lack it.
+
+    Few entries of Swiss-Prot have GO terms by experiment. The rest, which are there for their EC
+    numbers, would fill a query's list of hits.
+    """
+    main = [g for g in labels.groups if labels.terms[g.terms[0]].aspect not in (*KINDS, OTHER)]
+    everyone = labels.labelled()
+    has_main = np.any([group.has(everyone) for group in main or labels.groups], axis=0)
+    return np.asarray(has_main) if has_main.mean() < CROWDED_OUT else None
 
 
 def compute_parts(

@@ -12,10 +12,10 @@ from signpair.align import SEARCH_ENGINES
 from signpair.align.hits import Allowed, Hits
 from signpair.align.scores import self_scores
 from signpair.align.scoring import Scoring
-from signpair.align.search import ENGINES, Report, best_hits
+from signpair.align.search import ENGINES, Report, best_hits, part_of
 from signpair.align.significance import Corrected
 from signpair.align.statistics import KarlinAltschul, karlin_altschul
-from signpair.arrays import Bools, Floats, Ints
+from signpair.arrays import Bools, Floats, Ints, check_array
 from signpair.data.proteins import Proteins
 from signpair.data.similarities import Rows, Similarities
 from signpair.digests import code_digest, digest, file_sha256
@@ -39,6 +39,8 @@ class Search(Source):
     engine: str
     hits: int  # the most that a method sees
     depth: int  # the most that are listed
+    # (n_reference,) If given, these proteins and the rest each have a list of their own.
+    first_part: Bools | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "engine", SEARCH_ENGINES.get(self.engine, self.engine))
@@ -75,7 +77,7 @@ class Search(Source):
         return self.similarities(queries, self.listed(queries, Allowed(), threads, report))
 
     def search_to_save(self, queries: Proteins, threads: int) -> Ints:
-        """Return the columns, scores and priorities of the hits, as (n_queries, 3, depth)."""
+        """Return the columns, scores and priorities of the hits, as (n_queries, 3, n_hits)."""
         return np.stack(self.listed(queries, Allowed(), threads), axis=1)
 
     def from_saved_search(self, queries: Proteins, saved: Ints | None) -> Similarities:
@@ -85,20 +87,33 @@ class Search(Source):
     def listed(
         self, queries: Proteins, allowed: Allowed, threads: int = 1, report: Report | None = None
     ) -> Hits:
-        """Return up to `depth` hits for each query. `report` is told the share that is done."""
-        return best_hits(
-            queries,
-            self.reference,
-            self.scoring,
-            self.depth,
-            engine=self.engine,
-            allowed=allowed,
-            threads=threads,
-            report=report,
-        )
+        """Return up to `depth` hits from each part. `report` is told the share that is done."""
+        parts, lists = self._parts(allowed), []
+        for number, part in enumerate(parts):
+            hits = best_hits(
+                queries,
+                self.reference,
+                self.scoring,
+                self.depth,
+                engine=self.engine,
+                allowed=part,
+                threads=threads,
+                report=part_of(report, number / len(parts), (number + 1) / len(parts)),
+            )
+            lists.append(hits)
+        return Hits.merged(lists)
+
+    @property
+    def n_parts(self) -> int:
+        return 1 if self.first_part is None else 2
+
+    def _parts(self, allowed: Allowed) -> list[Allowed]:
+        if self.first_part is None:
+            return [allowed]
+        return [allowed.within(self.first_part), allowed.within(~self.first_part)]
 
     def similarities(self, queries: Proteins, listed: Hits) -> "Searched":
-        scores = _sparse(listed, self.hits, len(self.reference))
+        scores = _sparse(listed, self.n_parts * self.hits, len(self.reference))
         return Searched(
             scores,
             queries,
@@ -115,6 +130,8 @@ class Search(Source):
         require(self.scoring.local and self.engine in ENGINES, "a search is of an unknown kind")
         require(min(self.constants.lam, self.constants.k) > 0, "lambda or K is not positive")
         require(min(self.depth, self.hits) > 0, "a search keeps no hits")
+        if self.first_part is not None:
+            check_array(self.first_part, "b", len(self.reference))
 
     @property
     def properties(self) -> list[Property]:
@@ -130,11 +147,13 @@ class Search(Source):
 
     def cost(self) -> Cost:
         residues = len(self.reference.residues)
-        seconds = residues / SEARCHED_PER_SECOND + self.depth * HIT_LENGTH / ALIGNED_PER_SECOND
+        aligned = self.n_parts * self.depth * HIT_LENGTH
+        seconds = residues / SEARCHED_PER_SECOND + aligned / ALIGNED_PER_SECOND
         return Cost(seconds, 4 * residues + ENGINES[self.engine].memory)
 
     def key(self) -> str:
-        settings = asdict(self.scoring), self.engine, self.depth
+        first_part = None if self.first_part is None else np.flatnonzero(self.first_part).tolist()
+        settings = asdict(self.scoring), self.engine, self.depth, first_part
         path = ENGINES[self.engine].program()
         program = file_sha256(path) if path else None
         code = code_digest("align", "sources")

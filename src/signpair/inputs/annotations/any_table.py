@@ -1,12 +1,15 @@
 """This module reads tables of no known format. Their columns are guessed, or set in `columns`."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 
+from signpair.data.kinds import aspects_of
 from signpair.inputs.annotations.context import AnnotationFile, Context, broken_row
 from signpair.inputs.labels.annotations import COLUMNS, EVIDENCE, Annotations
 from signpair.inputs.labels.codes import GO_ID
 from signpair.inputs.labels.evidence import NO_DATA
+from signpair.inputs.log import InputLog
 from signpair.inputs.tables.label_columns import (
     check_label_column_is_filled,
     choose_label_columns,
@@ -29,6 +32,8 @@ from signpair.inputs.tables.wide_table import (
 )
 from signpair.inputs.text.table import Row, Table, read_table
 
+_EC_HEADING = re.compile(r"(?i)(?:ec|enzyme)(?:[ _.]?(?:number|code|id))?s?")
+
 
 def read(opened: AnnotationFile, context: Context) -> Annotations:
     return read_cells(read_table(opened.file, opened.is_id), context)
@@ -40,7 +45,7 @@ def read_cells(cells: Table, context: Context) -> Annotations:
     table, where_columns = select_rows(table, columns.where or {}, log)
     annotations = _read_labels(table, where_columns, context)
     annotations.keys_used.add(COLUMNS)
-    return annotations
+    return _with_ec_column(annotations, table, context)
 
 
 def tool_table(
@@ -66,7 +71,23 @@ def read_tool_table(
         column = choose_label_columns(table, None)[0] if default is None else default
     separator = separator_of(column) if columns.separator is None else columns.separator
     annotations = read_long_table(table, [column], separator, context.categories, log)
-    return replace(annotations, listed=table.all_proteins(), keys_used={COLUMNS})
+    annotations = replace(annotations, listed=table.all_proteins(), keys_used={COLUMNS})
+    return _with_ec_column(annotations, table, context)
+
+
+def _with_ec_column(annotations: Annotations, table: ProteinTable, context: Context) -> Annotations:
+    """Add the EC numbers of a table whose labels are GO terms, if it has a column of them."""
+    if any(map(GO_ID.fullmatch, annotations.members)):
+        for column in _ec_columns(table, context):
+            enzymes = read_long_table(table, [column], None, (), InputLog())
+            for number in aspects_of(enzymes.members):
+                annotations.members.setdefault(number, set()).update(enzymes.members[number])
+    return annotations
+
+
+def _ec_columns(table: ProteinTable, context: Context) -> list[int]:
+    columns = table.other_columns if context.takes_ec_column else []
+    return [column for column in columns if _EC_HEADING.fullmatch(table.heading(column))]
 
 
 def _read_labels(table: ProteinTable, where_columns: set[int], context: Context) -> Annotations:
@@ -104,8 +125,8 @@ def _read_rows(
     others = [column for column in table.other_columns if column not in columns]
     code_column = evidence_column(table, others)
     unused = [c for c in others if c != code_column and c not in where_columns]
-    described = list(map(table.describe, unused))
-    log.add(table.file, "skipped", "columns without the labels", len(unused), described)
+    described = [table.describe(c) for c in unused if c not in _ec_columns(table, context)]
+    log.add(table.file, "skipped", "columns without the labels", len(described), described)
     table = without_denied(table, unused, log)
     if code_column is not None:
         filled = [any(map(row.get, columns)) for row in table.rows]

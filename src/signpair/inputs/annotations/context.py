@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from signpair.data.ontology import Ontology
 from signpair.inputs.ids.genes import GeneIndex
 from signpair.inputs.labels.codes import canonical
 from signpair.inputs.labels.evidence import EvidenceFilter
+from signpair.inputs.labels.ontology import Obo
 from signpair.inputs.log import InputLog
 from signpair.inputs.sequences import uniprot
 from signpair.inputs.taxa.assignment import Taxa
@@ -25,7 +25,7 @@ class Context:
     settings: ReferenceSettings
     index: GeneIndex
     taxa: Taxa
-    ontology: Ontology | None
+    ontology: Obo | None
     flat_file_entries: Callable[[InputFile], list[uniprot.UniProtEntry]]
     log: InputLog
     without: tuple[str, ...] = ()  # These evidence codes are left out, whatever the settings say.
@@ -46,6 +46,11 @@ class Context:
             for category in self.settings.categories:
                 labels += [category] if isinstance(category, str) else category.terms
         return set(map(canonical, labels))
+
+    @property
+    def takes_ec_column(self) -> bool:
+        """Return True if a table's EC numbers are read beside the ontology's terms."""
+        return bool(self.settings.all_terms and self.ontology and not self.settings.columns.label)
 
     @property
     def columns_are_given(self) -> bool:

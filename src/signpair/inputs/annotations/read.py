@@ -21,6 +21,7 @@ from signpair.inputs.annotations.context import AnnotationFile, Context
 from signpair.inputs.annotations.gaf import Gaf, join_gafs
 from signpair.inputs.ids.joining import MIN_SHARE_IN_COMMON
 from signpair.inputs.labels.annotations import COLUMNS, EVIDENCE, Annotations
+from signpair.inputs.labels.kinds import sort_by_kind
 from signpair.inputs.text.file import InputFile
 from signpair.settings import Columns
 
@@ -56,12 +57,14 @@ def read_annotations(files: Sequence[InputFile], context: Context) -> Annotation
     parts = list(_read_files(files, context))
     _warn_of_unused_keys(parts, context)
     _check_evidence(parts, context)
-    if len(parts) == 1:
-        return parts[0].annotations
-    _withdraw_overlap_warnings(parts, context)
-    merged = Annotations({})
-    for part in parts:
-        merged.add(part.annotations)
+    if len(parts) > 1:
+        _withdraw_overlap_warnings(parts, context)
+    by_file = [part.annotations for part in parts]
+    if context.settings.all_terms:
+        by_file = sort_by_kind(by_file, context.ontology)
+    merged, *others = by_file
+    for annotations in others:
+        merged.add(annotations)
     return merged
 
 

@@ -16,6 +16,8 @@ class Annotations:
     test: dict[str, set[int]] = field(default_factory=dict)  # A benchmark names test proteins.
     listed: set[int] = field(default_factory=set)  # These occur in the file, perhaps with no label.
     keys_used: set[str] = field(default_factory=set)  # The reader used EVIDENCE, COLUMNS or both.
+    other_kinds: dict[str, "Annotations"] = field(default_factory=dict)  # These go by aspect.
+    updated: str = ""  # This is the date of the file's newest entry, such as 2025-06-18.
 
     def proteins(self) -> set[int]:
         """Return every protein that the file mentions."""
@@ -25,6 +27,9 @@ class Annotations:
         """Merge in the annotations of another file."""
         self.names |= other.names
         self.negatives |= other.negatives
+        self.updated = max(self.updated, other.updated)
+        for aspect, annotations in other.other_kinds.items():
+            self.other_kinds.setdefault(aspect, Annotations({})).add(annotations)
         pairs = (
             (self.members, other.members),
             (self.undecided, other.undecided),

@@ -18,15 +18,23 @@ PROTEIN_BINDING, BINDING = "GO:0005515", "GO:0005488"
 
 
 class Vocabulary:
-    """A vocabulary holds the labels of one dataset, with their names and their proteins."""
+    """A vocabulary holds the labels of one dataset, with their names and their proteins.
+
+    Without an ontology, all the labels are in the one `aspect`.
+    """
 
     def __init__(
-        self, file: InputFile, annotations: Annotations, ontology: Obo | None, log: InputLog
+        self,
+        file: InputFile,
+        annotations: Annotations,
+        ontology: Obo | None,
+        log: InputLog,
+        aspect: str = "",
     ) -> None:
         self.file = file
         self.annotations = annotations
         self.names = (ontology.names if ontology else {}) | annotations.names
-        self._ontology, self._log = ontology, log
+        self._ontology, self._log, self._aspect = ontology, log, aspect
         self._roots = ontology.roots if ontology else set(GO_ROOTS)
         self._written_under: dict[str, list[str]] = defaultdict(list)
         self._labelled: dict[str, set[int]] = defaultdict(lambda: set(annotations.negatives))
@@ -58,7 +66,7 @@ class Vocabulary:
             return self._ontology
         parents = {label: [*self._lineage(label)][-2:-1] for label in self.labels}
         names = {label: self.names.get(label, label) for label in parents}
-        return Ontology(names, dict.fromkeys(names, ""), parents)
+        return Ontology(names, dict.fromkeys(names, self._aspect), parents)
 
     def resolve(self, text: str) -> str:
         """Return the label that an id or a name in the config stands for."""
@@ -123,7 +131,7 @@ class Vocabulary:
         return f"is not a label in {self.file}. {advice}"
 
     def aspect(self, label: str) -> str:
-        return self._ontology.aspects[label] if self._ontology else ""
+        return self._ontology.aspects[label] if self._ontology else self._aspect
 
     def _lineage(self, label: str) -> Iterable[str]:
         if self.annotations.test:

@@ -33,6 +33,9 @@ _GENE_NAMES = [
 # Common names and synonyms start with a capital, unlike "(strain K12)" or "(isolate Zaire)".
 _COMMON_NAMES = re.compile(r"(?: \([A-Z](?:[^()]|\([^()]*\))*\))*$")
 _TAXON = re.compile(r"NCBI_TaxID=(\d+)")
+_EC_NUMBER = re.compile(r"\bEC[= ]([1-7](?:\.(?:n?\d+|-)){3})")  # Until 2008 it had a space.
+_DATE = re.compile(r"(\d\d)-([A-Z]{3})-(\d{4})")
+_MONTHS = ("JAN", "FEB", "MAR", "APR", "MAY", "JUN", "JUL", "AUG", "SEP", "OCT", "NOV", "DEC")
 _VERSION = re.compile(r"sequence version (\d+)")
 
 GoTerm = tuple[str, str]  # The GO id is followed by the evidence code.
@@ -43,6 +46,8 @@ class UniProtEntry(NamedTuple):
     description: str
     sequence: str
     terms: list[GoTerm]
+    ec_numbers: tuple[str, ...]  # Those of its domains and of its cleaved chains are included.
+    updated: str  # This is its latest date, such as 2025-06-18, or empty.
     line: int
 
 
@@ -92,8 +97,22 @@ def _read_entry(file: InputFile, id_line: re.Match[str], start: int, lines: Line
         raise error(f"has {len(sequence)} residues, where its ID line says {length}")
     database = "tr" if status.lower() in ("unreviewed", "preliminary") else "sp"
     return UniProtEntry(
-        f"{database}|{accession}|{name}", _description(texts), sequence, terms, start
+        f"{database}|{accession}|{name}",
+        _description(texts),
+        sequence,
+        terms,
+        tuple(_EC_NUMBER.findall(" ".join(texts["DE"]))),
+        max((_iso_date(line[:11]) for line in texts["DT"]), default=""),
+        start,
     )
+
+
+@cache
+def _iso_date(text: str) -> str:
+    """Turn 18-JUN-2025 into 2025-06-18. The month is in English, whatever the locale."""
+    if not (date := _DATE.fullmatch(text.upper())) or date[2] not in _MONTHS:
+        return ""
+    return f"{date[3]}-{_MONTHS.index(date[2]) + 1:02}-{date[1]}"
 
 
 @cache
