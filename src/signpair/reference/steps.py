@@ -99,13 +99,18 @@ def compare(sources: Mapping[str, Source], threads: int, scratch: Path) -> dict[
     """Compute and merge the parts of each source, in one process."""
     similarities = {}
     for number, (name, source) in enumerate(sources.items()):
-        path = scratch / f"scores.{number}.npy"
+        path = scores_path(scratch, number)
         if parts := source.parts():
             say(f"Comparing {len(source.reference):,} labelled proteins by {name}")
             compute_parts(source, parts, fastest_engine(Scoring()), scratch, threads)
             merge_parts(source, scratch, path)
         similarities[name] = source.recall(path)
     return similarities
+
+
+def scores_path(scratch: Path, number: int) -> Path:
+    """Return the file in which `compare` keeps a source's scores, or finds an imported source's."""
+    return scratch / f"scores.{number}.npy"
 
 
 def _part_paths(source: Source, cache: Path) -> dict[Part, Path]:

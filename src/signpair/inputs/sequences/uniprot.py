@@ -18,6 +18,7 @@ from signpair.inputs.sequences.fasta_entries import content_lines
 from signpair.inputs.sequences.records import Record
 from signpair.inputs.text.file import InputFile
 from signpair.inputs.text.lines import Lines, read_lines
+from signpair.progress import Progress
 
 SEQUENCE, GO_LINE = "  ", "DR   GO;"
 _USED_CODES = {"AC", "DT", "DE", "GN", "OS", "OX", "PE", "SQ", SEQUENCE}
@@ -57,12 +58,14 @@ def is_flat_file(file: InputFile) -> bool:
 
 def read_entries(file: InputFile) -> list[UniProtEntry]:
     entries, lines = [], read_lines(file)
-    for number, line in lines:
-        if (text := line.strip()) and not text.startswith((";", "#")):
-            if not (id_line := _ID.match(text)):
-                fault = f"{text[:40]!r} is not the ID line with which a UniProt entry starts"
-                raise file.error(f"{fault}. Mend or remove it.", number)
-            entries.append(_read_entry(file, id_line, number, lines))
+    with Progress("Reading", "entries") as shown:
+        for number, line in lines:
+            if (text := line.strip()) and not text.startswith((";", "#")):
+                if not (id_line := _ID.match(text)):
+                    fault = f"{text[:40]!r} is not the ID line with which a UniProt entry starts"
+                    raise file.error(f"{fault}. Mend or remove it.", number)
+                entries.append(_read_entry(file, id_line, number, lines))
+                shown.advance()
     return entries
 
 
