@@ -1,7 +1,7 @@
 """The data of the protein browser, which lets a reader search a page's proteins and their calls.
 
 A page adds its results to a `Browser`, and passes that to the macro in browser.html.j2. The script
-templates/browser/data.js unpacks the lines, and names their fields in the order used here. Each
+templates/predictions/data.js unpacks the lines, and names their fields in the order used here. Each
 number is rounded here, once, to the digits that the page shows.
 """
 

@@ -9,7 +9,7 @@ _to_json = TypeAdapter(tuple[object, ...]).dump_json  # This is faster than the 
 
 
 class PackedLines:
-    """Each line is a JSON array. `unpack` in templates/browser/data.js reads the lines back."""
+    """Each line is a JSON array. `unpack` in templates/browser/unpack.js reads the lines back."""
 
     def __init__(self) -> None:
         self._compressor = zlib.compressobj()

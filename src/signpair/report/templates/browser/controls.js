@@ -1,5 +1,5 @@
 // This file connects the controls to the table. On a screen, the table holds one page of proteins.
-const PAGE_SIZE = 10;
+const PAGE_SIZE = options.pageSize;
 const MOST_PRINTED_UNASKED = 1000; // A proteome has far more lines, which would fill hundreds of sheets.
 const NO_FILTERS = { set: "", term: "", callsOnly: false };
 const FIRST_VIEW = { text: "", ...NO_FILTERS, near: false, order: "", direction: 0, page: 0 };
@@ -36,7 +36,7 @@ function showForPrint() {
   const { matches, text } = selection;
   const fitsOnPaper = (some) => some.reduce((sum, { entries }) => sum + (entries.filter(({ isCall }) => isCall).length || 1), 0) <= MOST_PRINTED_UNASKED;
   const all = countedMatches(matches.length);
-  if (text || view.term || view.callsOnly || fitsOnPaper(matches)) return showRows(matches, `All ${all}`);
+  if (text || view.set || view.term || view.callsOnly || fitsOnPaper(matches)) return showRows(matches, `All ${all}`);
   const called = matches.filter(({ entries }) => entries.some(isSpecificCall));
   const advice = "With a search or a filter, every match is printed.";
   if (called.length && fitsOnPaper(called)) showRows(called, `The ${withCommas(called.length)} with a call among ${all}. ${advice}`);

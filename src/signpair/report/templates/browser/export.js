@@ -1,9 +1,4 @@
 // This file copies or saves every protein that a view selects, and not only the page in sight.
-const EXPORT_COLUMNS = [
-  "protein", "protein_name", "set", "category", "name", "probability", "status",
-  "best_hit", "best_hit_name", "percent_identity", "percent_coverage", "evalue", "note",
-];
-
 // As in tsv.py, a text stays within its cell, and a spreadsheet does not run it as a formula.
 function spreadsheetCell(value) {
   const text = String(value ?? "").replace(/[\t\r\n]+/g, " ").replace(/^(?=\s*[=+@-])/, "'");
@@ -12,22 +7,11 @@ function spreadsheetCell(value) {
 
 const spreadsheetText = (rows) => rows.map((row) => `${row.map(spreadsheetCell).join("\t")}\n`).join("");
 
-// A protein without a matching entry still has a row.
-function exportRows({ protein, entries }) {
-  return (entries.length ? strongestFirst(entries) : [null]).map((entry) => {
-    const hit = entry?.hit && { ...entry.hit, ...hitName(entry.hit.nameLine) };
-    return [
-      protein.id, protein.name, protein.set, entry?.term.key, entry?.term.name, entry?.probability, entry && statusOf(entry),
-      hit?.id, hit?.name, hit?.identity, hit?.coverage, hit?.evalue, protein.note || entry?.note,
-    ];
-  });
-}
-
 function saveTable(matches) {
   const text = spreadsheetText([EXPORT_COLUMNS, ...matches.flatMap(exportRows)]);
   const link = element("a");
   link.href = URL.createObjectURL(new Blob([text], { type: "text/tab-separated-values" }));
-  link.download = "proteins.tsv";
+  link.download = options.savedAs;
   link.click();
   URL.revokeObjectURL(link.href);
 }

@@ -72,12 +72,10 @@ function aboutWords({ search, matches, hiddenCount }) {
   return isEmpty && !search.unknown.length ? [`No protein has ${words} in its name or in one ${options.noun}.`] : [];
 }
 
-// A protein that a reader looks for may be one that the page leaves out.
+// What a reader looks for may be something that the page leaves out.
 function aboutOmissions({ text, search, matches, isExact, hiddenCount }) {
   const mayBeMissing = search.unknown.length || (text && !isExact) || (text && !matches.length && !hiddenCount);
-  if (!mayBeMissing) return [];
-  if (!options.holdsAll) return ["This page does not hold every protein."];
-  return proteins.some(({ labels }) => labels) ? [] : ["Proteins that are labelled in every aspect are not listed."];
+  return mayBeMissing ? omissions(search) : [];
 }
 
 function noticeParagraphs(selection, view) {

@@ -12,11 +12,11 @@ function indexBy(items, namesOf) {
   return index;
 }
 
-// Besides its id, a protein goes by its accession, its unversioned id, its gene and its product.
-function otherNames({ id, name, gene }) {
+// Besides its id, a protein goes by its accession, its unversioned id, its locus, its gene and its product.
+function otherNames({ id, locus, name, gene }) {
   const ids = [id, ...id.split("|").filter((part) => part.length > 3)];
   const product = name.startsWith(`${gene} `) ? name.slice(gene.length) : "";
-  return [...ids, ...ids.map((part) => part.replace(/\.\d+$/, "")), gene, name, product];
+  return [...ids, ...ids.map((part) => part.replace(/\.\d+$/, "")), locus, gene, name, product];
 }
 
 // The indexes are built by the first search, so that the page opens sooner.
@@ -25,7 +25,7 @@ const indexes = () => (builtIndexes ??= {
   ids: indexBy(proteins, ({ id }) => [id]),
   otherNames: indexBy(proteins, otherNames),
   firstWords: indexBy(proteins, ({ name }) => name.split(" ", 1)),
-  termKeys: indexBy(terms, ({ key }) => [key]),
+  termKeys: indexBy(terms, ({ key, otherKeys }) => [key, ...otherKeys]),
   termNames: indexBy(terms, ({ name }) => [name]),
   termWords: new Set(terms.flatMap(({ text }) => text.split(" "))),
   allText: [...proteins, ...terms].map(({ text }) => text).join("\n"),
@@ -48,9 +48,9 @@ function tokensOf(text) {
   return [...new Set(text.split(/\s+/).flatMap(split).filter(Boolean))];
 }
 
-// In a list, only an id or a gene names a protein. A word such as "kinase" may be a whole product too.
+// In a list, only an id, a locus or a gene names a protein. A word such as "kinase" may be a whole product too.
 const listedProteins = (token) =>
-  proteinsNamed(token).filter(({ id, gene }) => folded(id).includes(folded(token)) || folded(gene) === folded(token));
+  proteinsNamed(token).filter(({ id, locus = "", gene }) => folded(id).includes(folded(token)) || [locus, gene].map(folded).includes(folded(token)));
 
 // A search has these parts:
 //   named      the proteins that it names exactly

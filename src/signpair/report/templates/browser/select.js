@@ -39,8 +39,7 @@ function matchesOf(search, toMatch) {
 
 // Proteins without predictions are listed only when a search or the menu asks for them.
 function filtered(matches, view) {
-  if (view.set === "labelled") matches = matches.filter(({ protein }) => protein.labels);
-  else if (view.set) matches = matches.filter(({ protein }) => protein.set === view.set);
+  if (view.set) matches = matches.filter(({ protein }) => isInSet(protein, view.set));
   else if (!view.text.trim()) matches = matches.filter(({ protein }) => protein.set !== "labelled");
   if (view.term) {
     const chosen = new Set([terms[view.term]]);
@@ -52,15 +51,6 @@ function filtered(matches, view) {
 
 const alphabetical = new Intl.Collator("en", { numeric: true }).compare;
 const ascending = (a, b) => a - b;
-
-// An order sorts by a protein's strongest matching entry. `direction` is that of the first click.
-const ORDERS = {
-  protein: { key: (_, protein) => protein.id, compare: alphabetical, direction: 1 },
-  term: { key: (entry) => entry?.term.name ?? "", compare: alphabetical, direction: 1 },
-  strength: { key: (entry) => (entry ? strength(entry) : -1), compare: ascending, direction: -1 },
-  probability: { key: (entry) => entry?.probability ?? -1, compare: ascending, direction: -1 },
-  hit: { key: (entry) => entry?.hit?.identity ?? -1, compare: ascending, direction: -1 },
-};
 
 function sorted(matches, order, direction) {
   const { key, compare } = ORDERS[order];
@@ -84,7 +74,7 @@ function select(view) {
 
   let matches = filtered(unfiltered, view);
   const keepsListOrder = search.named.length && !isNear && !view.order;
-  if (!keepsListOrder) matches = sorted(matches, "strength", -1); // The sort is stable, so this breaks ties.
+  if (!keepsListOrder) matches = inFirstOrder(matches); // The sort is stable, so this breaks ties.
   if (view.order) matches = sorted(matches, view.order, view.direction);
   const hiddenCount = unfiltered.length - matches.length;
   return { text, search, matches, isExact, isNear, hiddenCount, nearCount: isExact ? filtered(near, view).length : 0 };
