@@ -1,0 +1,1 @@
+"""The page that `annotate` writes for each genome."""
