@@ -60,7 +60,7 @@ TERMS = {
     "GO:4": ("cytoplasm", "cellular_component", [], 80),
     "GO:5": (MARKUP, "cellular_component", ["GO:4"], 2),
 }
-HIT = Hit("R0", f"CDC28 {MARKUP}", 3e-55, 0.42, 0.9, (1, 90), (1, 90))
+HIT = Hit("R0", f"CDC28 {MARKUP}", 3e-55, 0.42, 0.9, (1, 90), (1, 90), 100)
 EVIDENCE = [
     Evidence(Neighbour(f"R{n}", "", 99, 1e-9), n != 1, contribution)
     for n, contribution in enumerate([2.0, -0.5, 0.25, 0.125, 0.005])
@@ -487,7 +487,7 @@ def test_30000_proteins_fit_with_all_their_reasons(tmp_path, read_page, visit):
             Neighbour(f"sp|P{r:05}|G{r % 997}_SPECI", names[r], 99, 10 ** -rng.uniform(3, 99))
             for r in rng.sample(range(len(names)), 6)
         ]
-        hit = Hit(near[0].id, near[0].name, near[0].evalue, rng.random(), 0.9, (1, 9), (1, 9))
+        hit = Hit(near[0].id, near[0].name, near[0].evalue, rng.random(), 0.9, (1, 9), (1, 9), 100)
         calls = []
         for term in rng.sample(pool, 10):
             evidence = [Evidence(each, True, 4 * rng.random()) for each in rng.sample(near, 3)]

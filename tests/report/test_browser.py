@@ -14,8 +14,8 @@ from signpair.report import browser as packing
 from signpair.report.packed_lines import PackedLines
 
 MARKUP = "</script><script>throw 1</script>"
-CLOSEST = Hit("T3", "ADH1 dehydrogenase", 2e-80, 0.614, 0.99, (1, 99), (1, 99))
-IN_CATEGORY = Hit("T1", MARKUP, 3e-55, 0.42, 0.9, (1, 90), (1, 90))
+CLOSEST = Hit("T3", "ADH1 dehydrogenase", 2e-80, 0.614, 0.99, (1, 99), (1, 99), 100)
+IN_CATEGORY = Hit("T1", MARKUP, 3e-55, 0.42, 0.9, (1, 90), (1, 90), 100)
 
 
 @pytest.fixture(scope="module")

@@ -7,7 +7,9 @@ from signpair.inputs.log import LogEntry
 from signpair.model.results import Evidence, Hit, Neighbour
 
 PHONE = {"width": 390, "height": 844}
-HIT = Hit("sp|P25454|RAD51_YEAST", "RAD51 DNA repair protein", 3e-155, 0.42, 0.9, (1, 90), (1, 90))
+HIT = Hit(
+    "sp|P25454|RAD51_YEAST", "RAD51 DNA repair protein", 3e-155, 0.42, 0.9, (1, 90), (1, 90), 100
+)
 
 
 @pytest.fixture(scope="module")

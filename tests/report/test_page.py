@@ -14,7 +14,7 @@ from signpair.methods import METHODS
 from signpair.model.results import Hit
 from signpair.report import run as reading
 
-HIT = Hit("T1", "RAD51 recombinase", 3e-55, 0.42, 0.9, (1, 90), (1, 90))
+HIT = Hit("T1", "RAD51 recombinase", 3e-55, 0.42, 0.9, (1, 90), (1, 90), 100)
 
 
 def figure_names(run):

@@ -2,6 +2,7 @@
 
 import math
 
+from signpair.data.kinds import KINDS, OTHER
 from signpair.methods import ALL_SOURCES, METHODS, NO_FEATURES, MethodKey
 from signpair.model.results import Neighbour
 from signpair.sources import SOURCES
@@ -20,10 +21,12 @@ def source_name(source: str) -> str:
 def aspect_name(aspect: str) -> str:
     """Spell an aspect's name for a sentence.
 
-    >>> aspect_name("molecular_function"), aspect_name("all")
-    ('molecular function', 'all terms')
+    >>> aspect_name("molecular_function"), aspect_name("ec"), aspect_name("all")
+    ('molecular function', 'EC numbers', 'all terms')
     """
-    return "all terms" if aspect == "all" else aspect.replace("_", " ")
+    if aspect in KINDS:
+        return KINDS[aspect].title
+    return {"all": "all terms", OTHER: "other labels"}.get(aspect, aspect.replace("_", " "))
 
 
 def method_detail(key: MethodKey, *, with_source: bool) -> str:
