@@ -1,14 +1,14 @@
-# A model of all of GO, from Swiss-Prot. Add your proteome under `queries`, or give the model to
-# `signpair predict`.
+# A model of Swiss-Prot, for `signpair annotate` and `signpair predict`.
+#   signpair train --config swissprot -o swissprot.signpair
+# The workflow also evaluates it, and annotates what you add under `genomes` or `queries`.
 #   snakemake --cores 8 --configfile config/swissprot.yaml
 #
 # The live download is untried: this file is tested only against a local server. It fetches about
-# 0.8 GB, resumes if it is cut off, and is kept in results/.downloads. To pin a file, copy its
-# sha256 from tables/inputs.tsv. To take a newer release, end its address with a new tag, such
-# as #2027-03.
+# 0.8 GB, and resumes if it is cut off. `train` keeps the files in your cache folder, and the workflow
+# in results/.downloads. To pin a file, copy its sha256 from what `train` prints, or from
+# tables/inputs.tsv. To take a newer release, end its address with a new tag, such as #2027-03.
 #
-# The run prints its estimate before it searches. With `evidence: all`, expect a few minutes of one
-# core for each fit, 3 GB, and two minutes more for each bacterial proteome: see docs/results.md.
+# The run prints its estimate before it searches. docs/results.md has its time and memory.
 
 datasets:
   - name: swissprot
@@ -20,5 +20,5 @@ datasets:
     taxonomy:
       url: https://ftp.ncbi.nlm.nih.gov/pub/taxonomy/taxdump.tar.gz
     categories: all
-    # `all` adds the electronic annotations: many more proteins and species, with weaker labels.
-    evidence: experimental
+    # `experimental` has surer labels, but lacks most of what is known of microbes.
+    evidence: all

@@ -11,6 +11,7 @@ dependencies:
   - numpy>=2.0
   - openpyxl>=3.1
   - pandas>=2.2
+  - platformdirs>=4
   - pooch>=1.8
   - pydantic>=2.10
   - pyyaml>=6

@@ -9,11 +9,15 @@ from typing import Any
 
 import yaml
 
+from signpair.bundle import ROOT
 from signpair.errors import InputError
+from signpair.files import StrPath
 
 MAX_DEPTH = 30  # no key lies deeper than 7
 MAX_VALUES = 10**6  # with each alias written out
 MERGE_KEY = "<<"
+BUNDLED = {"swissprot": ROOT / "config" / "swissprot.yaml"}
+DEFAULT_CONFIG = Path("config/config.yaml")  # The workflow lays any other config over this one.
 
 
 @dataclass
@@ -85,6 +89,35 @@ class _Walk:
 
     def _error(self, message: str) -> InputError:
         return InputError(f"{self.origin}, line {self.line}: {message}")
+
+
+def config_files(config: StrPath) -> list[Path]:
+    """List the files that make up a config, with the one that has the last word at the end."""
+    if config in BUNDLED:
+        return [BUNDLED[str(config)]]
+    path = Path(config)
+    if not path.exists() or path.is_dir():
+        raise InputError(f"{config}: no such file. Give a config file, or the word swissprot.")
+    has_base = DEFAULT_CONFIG.is_file() and not DEFAULT_CONFIG.samefile(path)
+    return [DEFAULT_CONFIG, path] if has_base else [path]
+
+
+def read_files(paths: Iterable[Path]) -> dict[str, Any]:
+    """Load configs and lay each over the last. Snakemake's own functions do both."""
+    # Snakemake is slow to import, and only a config file needs it.
+    from snakemake.common.configfile import load_configfile
+    from snakemake.exceptions import WorkflowError
+    from snakemake.utils import update_config
+
+    merged: dict[str, Any] = {}
+    for path in paths:
+        check_file(str(path))
+        try:
+            update_config(merged, load_configfile(path))
+        except (WorkflowError, ValueError) as error:
+            advice = "config/README.md has an example."
+            raise InputError(f"{path}: {str(error).rstrip('.')}. {advice}") from None
+    return merged
 
 
 def check_file(path: str) -> None:

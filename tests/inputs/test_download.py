@@ -351,7 +351,11 @@ def test_the_swissprot_config_is_read_from_its_three_downloads(server, kept, obo
     config, locate = check_config(given), Locator(kept, log=log)
     (dataset,) = config.datasets
     proteins, labels, _ = read_reference(dataset, [], 5, config.limits, locate, log)
-    assert list(terms_by_protein(proteins, labels).values()) == [{CYCLE, MITOSIS}, set(), {CYCLE}]
+    assert list(terms_by_protein(proteins, labels).values()) == [
+        {CYCLE, MITOSIS, KINASE},
+        set(),
+        {CYCLE},
+    ]
     assert proteins.taxa.tolist() == [K12] * 3
     recorded = {entry.reason.split()[-1] for entry in log.entries if "sha256" in entry.reason}
     assert recorded == set(map(sha256, server.files.values()))

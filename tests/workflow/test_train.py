@@ -1,5 +1,7 @@
+import numpy as np
+
 from project import CLASSES, IDS, SEQUENCES, UNLABELLED
-from signpair import train
+from signpair import smith_waterman, train
 from signpair.cli import main
 
 
@@ -17,3 +19,18 @@ def test_the_command_and_the_function_save_the_workflows_model(project, monkeypa
     expected = (project.folder / "results/toy/model.signpair").read_bytes()
     assert (project.folder / "command").read_bytes() == expected
     assert (project.folder / "function").read_bytes() == expected
+
+
+def test_a_config_with_a_matrix_and_a_homology_split_gives_the_workflows_model(
+    project, monkeypatch
+):
+    np.save(project.folder / "scores.npy", smith_waterman(SEQUENCES))
+    (project.folder / "ids.txt").write_text("\n".join(IDS))
+    project.dataset["sources"] = ["search", {"name": "mine", "matrix": "scores.npy"}]
+    project.config["evaluation"]["split"] = "homology"
+    project.config |= {"search": {"hits": 10}, "prediction": {"precision": 0.6}}
+    project.run("results/toy/model.signpair")
+    monkeypatch.chdir(project.folder)
+    assert main(["train", "--config", "mine.yaml", "-o", "command"]) == 0
+    expected = (project.folder / "results/toy/model.signpair").read_bytes()
+    assert (project.folder / "command").read_bytes() == expected

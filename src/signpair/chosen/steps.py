@@ -28,8 +28,9 @@ from signpair.methods.options import Options
 from signpair.progress import progress, say
 from signpair.reference.data import Reference
 from signpair.reference.species import species_of
-from signpair.reference.steps import compare, open_source
+from signpair.reference.steps import compare, open_source, scores_path
 from signpair.settings import PredictionSettings, SolverSettings, SplitSettings
+from signpair.sources import SEARCH, SOURCES
 from signpair.sources.source import Source
 from signpair.threads import map_in_order
 
@@ -156,16 +157,30 @@ def train(
     threads: int,
     scratch: Path,
 ) -> Model:
-    """Take the steps to a model in one process. Only the labelled proteins are compared."""
-    (dataset,) = config.datasets
-    splits = split(reference, {}, {}, config.evaluation, log)
-    reference, splits = reference._replace(labels=splits.labels), splits.without_unlabelled()
+    """Take the steps to a model in one process."""
+    (dataset,), evaluation = config.datasets, config.evaluation
+    by_homology, labelled_only = evaluation.split == "homology", _labelled_are_enough(config)
+    if not by_homology:  # A category that no split suits is then refused before the comparison.
+        splits = split(reference, {}, {}, evaluation, log)
+        reference = reference._replace(labels=splits.labels)
     say(reference.summary(dataset.name, log))
     sources = {
-        s.name: open_source(s, reference, config, locate, log, labelled_only=True)
-        for s in dataset.sources
+        s.name: open_source(
+            s,
+            reference,
+            config,
+            locate,
+            log,
+            scores_path(scratch, n),
+            labelled_only=labelled_only,
+        )
+        for n, s in enumerate(dataset.sources)
     }
     similarities = compare(sources, threads, scratch)
+    if by_homology:
+        splits = split(reference, sources, similarities, evaluation, log)
+    if labelled_only:
+        splits = splits.without_unlabelled()
     keys = choose_members(capabilities(sources), config.features)
 
     def fit(key: MethodKey) -> FittedMember:
@@ -173,10 +188,21 @@ def train(
 
     say(f"Fitting {len(keys)} members")
     fitted = list(progress(map_in_order(fit, keys, threads), "Fitting", "members", len(keys)))
-    share, solver, evaluation = config.prediction.share, config.solver, config.evaluation
+    share, solver = config.prediction.share, config.solver
     return assemble(
         fitted, splits, sources, similarities, reference.taxonomy, share, solver, evaluation
     )
+
+
+def _labelled_are_enough(config: Config) -> bool:
+    """Return True if the model is the same whether or not the unlabelled proteins are compared.
+
+    They count in the E-values of a split by homology, take places in a search's list of hits, and
+    are checked with the rest of an imported source.
+    """
+    kinds = [source.kind for source in config.datasets[0].sources]
+    takes_everyone = any(kind == SEARCH or SOURCES[kind].imported for kind in kinds)
+    return config.evaluation.split != "homology" and not takes_everyone
 
 
 def _final(splits: Splits) -> Iterator[tuple[Split, Bools]]:
