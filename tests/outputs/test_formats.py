@@ -1,6 +1,10 @@
 """Each format in the hands of the program that it is for."""
 
+import bz2
+import gzip
+import lzma
 import re
+from dataclasses import replace
 
 import pytest
 from Bio.UniProt.GOA import gafiterator
@@ -12,7 +16,11 @@ from goatools.obo_parser import GODag
 
 from annotated import SEQUENCES
 from signpair import load_model
+from signpair.inputs.log import InputLog
+from signpair.model.request import Request
+from signpair.model.results import Prediction, Result
 from signpair.outputs import FORMATS
+from species import VIBRIO, family_terms
 from trained import FORMAT_1, read_rows
 
 
@@ -38,7 +46,7 @@ def test_goatools_finds_a_planted_enrichment(study, predict, tmp_path, name, rea
 
 
 def test_the_gaf_follows_version_2_2(study, predict, tmp_path):
-    predict("--format", "gaf", "--ids", "accession", "-o", path := tmp_path / "calls.gaf")
+    predict("--format", "gaf", "-o", path := tmp_path / "calls.gaf")
     assert GafReader(str(path)).chk_associations(str(tmp_path / "faults"))
     with path.open() as stream:
         rows = list(gafiterator(stream))
@@ -52,6 +60,77 @@ def test_the_gaf_follows_version_2_2(study, predict, tmp_path):
         assert row["DB_Object_Symbol"] == f"gen{int(row['DB_Object_ID'][1:])}"
         labels = [study.known[hit.removeprefix("UniProtKB:")] for hit in row["With"]]
         assert labels == [study.unknown[row["DB_Object_ID"]]] * len(row["With"]) != []
+
+
+def written(name, model, *results):
+    return "".join(FORMATS[name].writer()(results, model, Request(), InputLog()))
+
+
+@pytest.mark.parametrize(
+    ("header", "expected"),
+    [
+        (
+            "sp|P04637|P53_HUMAN Similar to p53 OS=Homo sapiens OX=9606 GN=TP53 PE=1",
+            ("UniProtKB", "P04637", "TP53", "Similar to p53", 9606),
+        ),
+        ("b2699 Protein RecA GN=recA", ("signpair", "b2699", "recA", "Protein RecA", 32644)),
+        ("mine OX=562", ("signpair", "mine", "mine", "OX=562", 562)),
+        ("g|1 QI:0|0|1\tx", ("signpair", "g_1", "g_1", "QI:0/0/1 x", 32644)),
+        (
+            'g2 Name:"Similar to ENO1 (Homo sapiens OX=9606)"',
+            ("signpair", "g2", "g2", 'Name:"Similar to ENO1 (Homo sapiens OX=9606)"', 32644),
+        ),
+        (
+            "g3 sp|P06733|ENOA_HUMAN Enolase OS=Homo sapiens OX=9606 GN=ENO1",
+            ("signpair", "g3", "g3", "sp/P06733/ENOA_HUMAN Enolase", 32644),
+        ),
+    ],
+)
+def test_a_gaf_row_is_about_the_query_whatever_its_header(study, tmp_path, header, expected):
+    model = load_model(study.model)
+    term = next(term for term in model.labels.terms if term.id == "GO:0007049")
+    result = Result(*header.split(" ", 1), [Prediction(term, 0.9, call=True)])
+    (path := tmp_path / "calls.gaf").write_text(written("gaf", model, result))
+    assert GafReader(str(path)).chk_associations(str(tmp_path / "faults"))
+    with path.open() as stream:
+        (row,) = gafiterator(stream)
+    names = row["DB"], row["DB_Object_ID"], row["DB_Object_Symbol"], row["DB_Object_Name"]
+    assert (*names, int(row["Taxon_ID"][0].removeprefix("taxon:"))) == expected
+    assert row["With"] == ["signpair:model"]
+
+
+def test_the_gaf_gives_the_release_of_go_as_an_address(study):
+    model = load_model(study.model)
+    ontology = replace(model.labels.ontology, release="releases/2026-01-01")
+    text = written("gaf", replace(model, labels=replace(model.labels, ontology=ontology)))
+    assert "!go-version: http://purl.obolibrary.org/obo/go/releases/2026-01-01/go.owl\n" in text
+
+
+@pytest.mark.parametrize("name", ["gaf", "cafa", "id2gos"])
+def test_the_formats_for_go_leave_out_the_aspects_beside_it(study, name):
+    model = load_model(study.model)
+    go, *others = model.labels.terms
+    ec = replace(others[0], key="EC:2.7.1.1", id="EC:2.7.1.1", aspect="ec")
+    model = replace(model, labels=replace(model.labels, terms=[go, ec, *others[1:]]))
+    both = Result("both", "", [Prediction(term, 0.9, call=True) for term in (go, ec)])
+    text = written(name, model, both, Result("enzyme", "", both.predictions[1:]))
+    assert (go.id in text, "2.7.1.1" in text, "enzyme" in text) == (True, False, False)
+
+
+def test_a_cap_on_the_number_of_terms_keeps_the_most_probable(reference, run, tmp_path):
+    options = "--format", "cafa", "--min-probability", 0.001, "-o", tmp_path / "runs" / "ours.tsv"
+    run("predict", reference.folder / "model.signpair", reference.files["queries"], *options)
+    pairs = (f"{p}\t{family_terms(n, VIBRIO)[0]}\n" for n, p in enumerate(reference.queries))
+    (truth := tmp_path / "truth.tsv").write_text("".join(pairs))
+    runs, ontology = str(tmp_path / "runs"), reference.files["ontology"]
+    _, best = cafa_eval(ontology, runs, truth, max_terms=4, n_cpu=1)
+    assert best["f"]["rc"].item() > 0.95
+
+
+@pytest.mark.parametrize(("suffix", "module"), [("gz", gzip), ("bz2", bz2), ("XZ", lzma)])
+def test_an_output_is_compressed_as_its_name_says(predict, tmp_path, suffix, module):
+    predict("--format", "cafa", "-o", path := tmp_path / f"calls.tsv.{suffix}")
+    assert module.decompress(path.read_bytes()).decode() == predict("--format", "cafa")
 
 
 def test_a_format_1_model_finds_its_aspects_in_the_bundled_ontology(run):
@@ -76,12 +155,13 @@ def test_cafaeval_scores_uniprot_queries_against_bare_accessions(study, predict,
 
 
 def test_every_format_holds_the_same_calls(predict):
-    rows = read_rows(predict("--calls-only"))
+    ids_option = "--ids", "accession"
+    rows = read_rows(predict("--calls-only", *ids_option))
     ids = {"translation": "GO:0006412"}
     calls = {(r["protein"], ids.get(r["category"], r["category"])) for r in rows if r["category"]}
 
     def cells(name):
-        return [line.split("\t") for line in predict("--format", name).splitlines()]
+        return [line.split("\t") for line in predict("--format", name, *ids_option).splitlines()]
 
     assert {(p, term) for p, terms in cells("id2gos") for term in terms.split(";")} == calls
     assert {(p, term) for term, _, *proteins in cells("gmt") for p in proteins} == calls
@@ -118,9 +198,10 @@ def test_filters_only_leave_rows_out_and_lose_no_record(predict):
 
 def test_precision_moves_the_calls_and_nothing_else(predict):
     usual, loose = read_rows(predict()), read_rows(predict("--precision", 1e-4))
-    assert [row | {"call": ""} for row in usual] == [row | {"call": ""} for row in loose]
-    for row in loose:
-        assert row["call"] == str(not row["note"] and float(row["probability"]) >= 1e-4).lower()
+    of_calls = {"call": "", "note": ""}
+    assert [row | of_calls for row in usual] == [row | of_calls for row in loose]
+    for row, before in zip(loose, usual, strict=True):
+        assert row["call"] == str(not before["note"] and float(row["probability"]) >= 1e-4).lower()
     assert usual != loose
 
 

@@ -7,6 +7,7 @@ from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from signpair.errors import InputError
 from signpair.files import naming
 from signpair.inputs.in_memory import is_pasted, write_pasted
 from signpair.inputs.log import InputLog
@@ -18,6 +19,7 @@ from signpair.model.predict import log_warnings
 from signpair.model.predict import predict as predict_records
 from signpair.model.request import Request
 from signpair.model.results import Result
+from signpair.model.taxon import resolve_taxon
 from signpair.model.trained import TrainedModel
 from signpair.outputs import FORMATS, explanation
 from signpair.outputs.destination import STANDARD_STREAM, opened, protect_inputs
@@ -25,17 +27,20 @@ from signpair.progress import say
 
 
 def predict(arguments: Namespace) -> None:
-    output_format, log = FORMATS[arguments.format], InputLog()
+    if arguments.fasta.is_dir():
+        raise InputError(f"{arguments.fasta} is a folder. Name one file, or use signpair annotate.")
+    protect_inputs(arguments.output, [arguments.model, arguments.fasta])
+    model, output_format, log = _model(arguments), FORMATS[arguments.format], InputLog()
     asked = Request(
         precision=arguments.precision,
         min_probability=arguments.min_probability,
         calls_only=arguments.calls_only,
         most_specific=arguments.most_specific,
-        taxon=arguments.taxon,
+        taxon=resolve_taxon(model, arguments.taxon, log),
         ids=arguments.ids,
+        require_hit=arguments.require_hit,
     )
-    protect_inputs(arguments.output, [arguments.model, arguments.fasta])
-    model, request = _model(arguments), output_format.narrowed(asked)
+    request = output_format.narrowed(asked)
     # GAF prints the taxon, so it accepts --taxon even without a taxonomy.
     taxon_is_only_printed = arguments.format == "gaf" and not model.taxonomy
     searched = replace(request, taxon=None) if taxon_is_only_printed else request
@@ -49,9 +54,10 @@ def explain(arguments: Namespace) -> None:
     model, log = _model(arguments), InputLog()
     request = Request(
         precision=arguments.precision,
-        taxon=arguments.taxon,
+        taxon=resolve_taxon(model, arguments.taxon, log),
         most_specific=model.classifier.has_all_terms,
         detail="alignments",
+        require_hit=arguments.require_hit,
     )
     with TemporaryDirectory() as scratch:
         results = _results(

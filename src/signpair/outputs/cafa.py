@@ -1,4 +1,7 @@
-"""Protein, term and score, as cafaeval reads them. CAFA's scores lie in (0, 1]."""
+"""Protein, term and score, as cafaeval reads them. CAFA's scores lie in (0, 1].
+
+A protein's most probable terms come first, since cafaeval's cap on their number keeps the first.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -19,6 +22,6 @@ def lines(
     return (
         f"{result.protein}\t{prediction.term.id}\t{score:.3f}\n"
         for result in results
-        for prediction in result.predictions
+        for prediction in sorted(result.predictions, key=lambda row: -(row.probability or 0))
         if (score := round(prediction.probability or 0, 3)) and prediction.term.key in writable
     )

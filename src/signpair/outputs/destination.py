@@ -3,16 +3,20 @@
 import os
 import stat
 import sys
-from collections.abc import Iterable
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
-from typing import IO, Any, BinaryIO
+from typing import IO, Any, BinaryIO, cast
+
+from xopen import xopen
 
 from signpair.errors import InputError
 from signpair.files import atomic_write
 
 STANDARD_STREAM = Path("-")
 DESCRIPTORS = Path("/dev/fd")
+COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
+NOT_TEXT = (".zip", ".tar", ".tgz", ".xlsx")
 
 
 def protect_inputs(output: Path, inputs: Iterable[Path]) -> None:
@@ -32,8 +36,23 @@ def require_writable(file: Path) -> None:
         raise InputError(f"{file} cannot be written, in {folder}. Give -o another place.")
 
 
-def opened(output: Path) -> AbstractContextManager[BinaryIO]:
-    """Open the output. A file is replaced once it is complete, and an open stream is added to."""
+@contextmanager
+def opened(output: Path) -> Iterator[BinaryIO]:
+    """Open the output, and compress it if its name asks for that."""
+    suffix = output.suffix.lower()
+    if suffix in NOT_TEXT:
+        fault = f"the output is text, and cannot be a {suffix} file"
+        raise InputError(f"{output}: {fault}. Give -o a name such as calls.tsv or calls.tsv.gz.")
+    with _stored(output) as stream:
+        if suffix in COMPRESSIONS:
+            with xopen(stream, "wb", format=suffix[1:], threads=0) as compressed:
+                yield cast(BinaryIO, compressed)
+        else:
+            yield stream
+
+
+def _stored(output: Path) -> AbstractContextManager[BinaryIO]:
+    """A file is replaced once it is complete, and an open stream is added to."""
     target = _regular_file(output, sys.stdout)
     for stream in (sys.stdout, sys.stderr):
         if output == STANDARD_STREAM or (
