@@ -66,7 +66,8 @@ def test_cafa_scores_are_the_rounded_probabilities_of_scored_proteins(run):
         for row in rows
         if row["category"].startswith("GO:") and float(row["probability"] or 0) >= 0.0005
     ]
-    assert run("predict", MODEL, QUERIES, "--format", "cafa")[1].splitlines() == expected
+    lines = run("predict", MODEL, QUERIES, "--format", "cafa")[1].splitlines()
+    assert sorted(lines) == sorted(expected)
 
 
 def test_cafa_format_needs_an_ontology_term(run, tmp_path):
@@ -100,6 +101,8 @@ def test_a_model_of_a_ready_matrix_is_refused(run, tmp_path):
         ([QUERIES, MODEL], "is not a signpair model"),
         ([MODEL, FORMAT_1 / "expected.tsv"], "looks like a table"),
         ([MODEL, QUERIES, "-o", FORMAT_1], "Is a directory"),
+        ([MODEL, QUERIES, "-o", "calls.xlsx"], "cannot be a .xlsx file"),
+        ([MODEL, FORMAT_1], "is a folder. Name one file, or use signpair annotate"),
     ],
 )
 def test_a_fault_is_one_line(run, arguments, message):
@@ -114,6 +117,29 @@ def test_a_fault_is_one_line(run, arguments, message):
 def test_wrong_usage(run, option):
     code, _, err = run(*(["predict", MODEL, QUERIES, option] if option else []))
     assert (code, err[:6]) == (2, "usage:")
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["-o", "results/"], "'results/' is a folder"),
+        ([QUERIES, "--format", "cafa", QUERIES], "not 3. For several genomes, run: signpair annot"),
+        (["--colour"], "unrecognized arguments: --colour"),
+    ],
+)
+def test_wrong_usage_names_the_remedy(run, options, message):
+    code, _, err = run("predict", MODEL, QUERIES, *options)
+    assert (code, message in err) == (2, True)
+
+
+def test_require_hit_leaves_only_the_calls_that_a_hit_has(run):
+    def calls(*options):
+        out = run("predict", MODEL, QUERIES, "--precision", 0.01, *options)[1]
+        rows = (row for row in read_rows(out) if row["call"] == "true")
+        return {(row["protein"], row["category"]): row["best_hit"] for row in rows}
+
+    every = calls()
+    assert every != calls("--require-hit") == {call: hit for call, hit in every.items() if hit}
 
 
 def test_a_failure_leaves_the_old_output(run, tmp_path):

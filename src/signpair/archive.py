@@ -3,9 +3,11 @@
 Nothing is pickled, and the same value always gives the same bytes.
 """
 
+import errno
 import io
 import json
 import mmap
+import os
 import struct
 import zipfile
 from collections.abc import Mapping
@@ -77,10 +79,10 @@ def read_array(archive: zipfile.ZipFile, name: str) -> NDArray[Any]:
         while content.read(MAPPED_BYTES):  # which tests the checksum at the end
             pass
     assert archive.fp
-    mapped = mmap.mmap(archive.fp.fileno(), 0, access=mmap.ACCESS_COPY)
-    start = entry.header_offset + _ENTRY_HEADER.size
-    start += sum(_ENTRY_HEADER.unpack_from(mapped, entry.header_offset))
-    array = np.frombuffer(memoryview(mapped)[start + header : start + entry.file_size], dtype)
+    descriptor = archive.fp.fileno()
+    lengths = _ENTRY_HEADER.unpack(os.pread(descriptor, _ENTRY_HEADER.size, entry.header_offset))
+    start = entry.header_offset + _ENTRY_HEADER.size + sum(lengths)
+    array = np.frombuffer(_mapped(descriptor, start + header, start + entry.file_size), dtype)
     return np.require(array.reshape(shape, order="F" if by_column else "C"), requirements="A")
 
 
@@ -99,6 +101,18 @@ def _adapter(kind: Any) -> TypeAdapter[Any]:
     # Of a list, because pydantic takes no config for a bare dataclass.
     config = ConfigDict(arbitrary_types_allowed=True, allow_inf_nan=False)
     return TypeAdapter(list[kind], config=config)
+
+
+def _mapped(descriptor: int, start: int, stop: int) -> memoryview:
+    """Map only these bytes of a file, since `ulimit -v` counts all that is mapped."""
+    offset = start - start % mmap.ALLOCATIONGRANULARITY
+    try:
+        mapped = mmap.mmap(descriptor, stop - offset, access=mmap.ACCESS_COPY, offset=offset)
+    except OSError as error:
+        if error.errno == errno.ENOMEM:  # The file is not at fault.
+            raise MemoryError(f"cannot map {(stop - start) / 1e6:,.0f} MB") from error
+        raise
+    return memoryview(mapped)[start - offset :]
 
 
 def _encoded(value: Any, arrays: dict[str, NDArray[Any]]) -> object:

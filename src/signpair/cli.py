@@ -17,29 +17,47 @@ from signpair.garbage import collect_less_often
 from signpair.model.request import Ids
 from signpair.outputs import FORMATS
 from signpair.registry import imported
+from signpair.stopping import run_exit_handlers, tidy_on_signals
 from signpair.version import __version__
 
 # As a shell reports a program that SIGINT or SIGPIPE ended.
 INTERRUPTED, PIPE_CLOSED = 130, 141
+# These options of `train` say what a config would.
+FILE_OPTIONS = ("sequences", "annotations", "ontology", "evidence", "taxonomy", "taxa", "category")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     collect_less_often()
-    arguments = _parser().parse_args(argv)
+    arguments = _arguments(argv)
     try:
-        arguments.run(arguments)
+        with tidy_on_signals():
+            arguments.run(arguments)
     except BrokenPipeError:
         # Python flushes standard output as it exits, and would complain again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return PIPE_CLOSED
     except KeyboardInterrupt:
         if sum(not thread.daemon for thread in threading.enumerate()) > 1:
+            run_exit_handlers()
             os._exit(INTERRUPTED)  # or Python would wait for them, deep in a compiled loop
         return INTERRUPTED
     except (InputError, OSError, MemoryError) as error:
         print(f"signpair: error: {explained(error)}", file=sys.stderr)
         return 1
     return 0
+
+
+def _arguments(argv: Sequence[str] | None) -> argparse.Namespace:
+    parser = _parser()
+    arguments, surplus = parser.parse_known_args(argv)
+    if surplus and "fasta" in arguments and not any(word.startswith("-") for word in surplus):
+        parser.error(
+            f"predict takes one file at a time, not {len(surplus) + 1}. For several genomes, run: "
+            "signpair annotate MODEL GENOME... -o DIR"
+        )
+    if surplus:
+        parser.error(f"unrecognized arguments: {' '.join(surplus)}")
+    return arguments
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -66,8 +84,18 @@ def _declare_init(parser: argparse.ArgumentParser) -> None:
 
 
 def _declare_train(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    files = partial(add, metavar="FILE", type=Path, nargs="+", action="extend", required=True)
+    parser.add_argument("-o", "--output", metavar="MODEL", type=_file, required=True)
+    parser.add_argument("--threads", metavar="N", type=_at_least_one, default=1, help="default: 1")
+
+    add = parser.add_argument_group("from a config").add_argument
+    config = "swissprot, for today's Swiss-Prot, GO and taxonomy; or a config file of the workflow"
+    add("--config", metavar="swissprot|FILE", help=config)
+    add("--dataset", metavar="NAME", help="which to train, if the config has several")
+    downloads = "where downloads are kept; default: signpair in your cache folder"
+    add("--downloads", metavar="DIR", type=Path, help=downloads)
+
+    add = parser.add_argument_group("or from files").add_argument
+    files = partial(add, metavar="FILE", type=Path, nargs="+", action="extend")
     files("--sequences", help="the reference proteins, as FASTA or UniProt's flat file")
     files("--annotations", help="their labels: GAF, a flat file, or a table of proteins and labels")
     add("--ontology", metavar="OBO", type=Path, help="a term then takes in its descendants")
@@ -76,9 +104,7 @@ def _declare_train(parser: argparse.ArgumentParser) -> None:
     add("--taxa", metavar="FILE", type=Path, help="proteins and taxon ids, if no other file says")
     category = "an id or a name; repeat it for each. Default: every label and ancestor"
     add("--category", metavar="C", action="append", help=category)
-    add("--threads", metavar="N", type=_at_least_one, default=1, help="default: 1")
-    add("-o", "--output", metavar="MODEL", type=Path, required=True)
-    parser.set_defaults(run=_command("train:train"))
+    parser.set_defaults(run=partial(_train, parser))
 
 
 def _declare_annotate(parser: argparse.ArgumentParser) -> None:
@@ -99,7 +125,8 @@ def _declare_predict(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("model", metavar="MODEL", type=Path, help="from `signpair train` or the workflow")
     add("fasta", metavar="FASTA", type=Path, help="proteins, plain or packed; - for standard input")
-    add("-o", "--output", metavar="FILE", type=Path, default="-", help="default: standard output")
+    output = "compressed if it ends in .gz, .bz2, .xz or .zst; default: standard output"
+    add("-o", "--output", metavar="FILE", type=_file, default="-", help=output)
     formats = "; ".join(f"{name}: {entry.summary}" for name, entry in FORMATS.items())
     add("--format", metavar="F", choices=FORMATS, default="tsv", help=f"{formats}. Default: tsv")
     least = "leave out rows below it; default: 0, but with all terms 0.1, or 0.01 for cafa"
@@ -122,10 +149,12 @@ def _declare_explain(parser: argparse.ArgumentParser) -> None:
 
 def _declare_search(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    taxon = "NCBI's id of the queries' organism: terms that its clade does not have are dropped"
-    add("--taxon", metavar="ID", type=_at_least_one, help=taxon)
+    taxon = "NCBI's id, a name or a GTDB lineage: terms that this organism cannot have are dropped"
+    add("--taxon", metavar="T", help=taxon)
     engine = "what finds the candidates, in a model with `search`; default: as in training"
     add("--engine", choices=SEARCH_ENGINES, help=engine)
+    hit = "a call needs a significant hit that has the term"
+    add("--require-hit", action="store_true", help=hit)
     add("--translate", action="store_true", help="the queries are coding DNA")
     code = "NCBI's table, for headers without [transl_table=]; default: 1"
     add("--genetic-code", metavar="N", type=_at_least_one, default=1, help=code)
@@ -139,6 +168,13 @@ def _declare_model_options(parser: argparse.ArgumentParser) -> None:
     add("--threads", metavar="N", type=_at_least_one, default=1, help="default: 1")
     where = "where to find the model's ESM-2 weights; default: where they were in training"
     add("--language-model", metavar="DIR", action="append", default=[], help=where)
+
+
+def _file(text: str) -> Path:
+    """A Path would drop the slash, and so make a file of what was meant as a folder."""
+    if text.endswith("/"):
+        raise argparse.ArgumentTypeError(f"{text!r} is a folder. Add the name of a file in it")
+    return Path(text)
 
 
 def _probability(text: str, least: float = 0) -> float:
@@ -159,6 +195,19 @@ def _init(arguments: argparse.Namespace) -> None:
 
     init_folder(arguments.folder)
     print(f"Ready. Now run:\n\n  cd {shlex.quote(str(arguments.folder))} && snakemake --cores all")
+
+
+def _train(parser: argparse.ArgumentParser, arguments: argparse.Namespace) -> None:
+    """Check that the options name either a config or files, and train."""
+    given = [name for name, value in vars(arguments).items() if value is not None]
+    if "config" in given:
+        if strays := [name for name in given if name in FILE_OPTIONS]:
+            parser.error(f"--{strays[0]} does not go with --config. Set it in the config.")
+    elif "sequences" not in given or "annotations" not in given:
+        parser.error("give --config swissprot, --config FILE, or --sequences and --annotations")
+    elif strays := [name for name in given if name in ("dataset", "downloads")]:
+        parser.error(f"--{strays[0]} goes only with --config")
+    _command("train:train")(arguments)
 
 
 def _command(name: str) -> Callable[[argparse.Namespace], None]:

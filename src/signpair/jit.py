@@ -2,7 +2,10 @@
 
 import hashlib
 import inspect
+import os
+import stat
 import sys
+import tempfile
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -13,6 +16,8 @@ import numba
 from llvmlite import binding
 from numba import extending
 from numba.core import caching, codegen, config
+
+from signpair.progress import say
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -31,8 +36,7 @@ def compiled(function: Function) -> Function:
     host = hashlib.sha256(repr(processor()).encode()).hexdigest()[:8]
     function.__qualname__ += f"_{_digest_with_imports(function.__module__)}_{host}"
     dispatcher: Any = numba.njit(nogil=True, **OPTIONS)(function)
-    with suppress(RuntimeError):  # no folder is writable
-        dispatcher._cache = _OptionalCache(function)  # type: ignore[no-untyped-call]
+    dispatcher._cache = _disk_cache(function) or dispatcher._cache
     return cast(Function, dispatcher)
 
 
@@ -60,6 +64,35 @@ class _OptionalCache(caching.FunctionCache):
     def save_overload(self, sig: Any, data: Any) -> None:
         with suppress(OSError):
             super().save_overload(sig, data)  # type: ignore[no-untyped-call]
+
+
+def _disk_cache(function: Callable[..., Any]) -> _OptionalCache | None:
+    """numba tries NUMBA_CACHE_DIR, the package's folder and the user's cache. We add one more."""
+    with suppress(RuntimeError):  # None of those is writable.
+        return _OptionalCache(function)  # type: ignore[no-untyped-call]
+    if folder := _temporary_cache_folder():
+        vars(config)["CACHE_DIR"] = str(folder)
+        with suppress(RuntimeError):
+            return _OptionalCache(function)  # type: ignore[no-untyped-call]
+    return None
+
+
+@cache
+def _temporary_cache_folder() -> Path | None:
+    """Compiled code is run as it is found, so the folder must be this user's alone."""
+    fault = "neither signpair's folder nor your home folder is writable"
+    advice = "Set NUMBA_CACHE_DIR to a folder of your own."
+    with suppress(OSError):
+        folder = Path(tempfile.gettempdir(), f"signpair-compiled-{os.getuid()}")
+        with suppress(FileExistsError):
+            folder.mkdir(mode=0o700)
+            say(f"Note: {fault}, so compiled code is kept in {folder} while that lasts. {advice}")
+        status = folder.lstat()
+        is_shared = status.st_uid != os.getuid() or status.st_mode & (stat.S_IWGRP | stat.S_IWOTH)
+        if stat.S_ISDIR(status.st_mode) and not is_shared:
+            return folder
+    say(f"Warning: {fault}, so each run compiles for many seconds. {advice}")
+    return None
 
 
 @cache

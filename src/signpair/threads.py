@@ -11,6 +11,8 @@ from typing import Any, TypeVar
 
 from threadpoolctl import threadpool_limits
 
+from signpair.stopping import release_signals
+
 Item = TypeVar("Item")
 Value = TypeVar("Value")
 
@@ -58,6 +60,7 @@ def _start_worker(function: Callable[[Item], Value], items: Sequence[Item]) -> N
     """The parent alone answers Ctrl-C, and a worker never outlives it."""
     _inherited.update(function=function, items=items)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    release_signals()  # The temporary files are the parent's to remove.
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 

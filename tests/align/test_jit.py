@@ -29,10 +29,24 @@ def run(tmp_path):
     return run
 
 
-def test_no_folder_needs_to_be_writable(run, tmp_path):
+@pytest.fixture
+def homeless(tmp_path):
     """A file in each folder's place stops root too, which permissions would not."""
     (blocked := tmp_path / "__pycache__").touch()
-    assert run(HOME=str(blocked), XDG_CACHE_HOME=str(blocked)) == ["42", "0"]
+    return {"HOME": str(blocked), "XDG_CACHE_HOME": str(blocked), "TMPDIR": str(tmp_path)}
+
+
+def test_a_read_only_install_without_a_home_compiles_once_and_says_where(run, homeless, capfd):
+    assert run(**homeless) == ["42", "0"]
+    assert "NUMBA_CACHE_DIR" in capfd.readouterr().err
+    assert (run(**homeless), capfd.readouterr().err) == (["42", "1"], "")
+
+
+def test_a_temporary_folder_that_others_can_write_is_not_used(run, homeless, tmp_path, capfd):
+    (shared := tmp_path / f"signpair-compiled-{os.getuid()}").mkdir()
+    shared.chmod(0o777)
+    assert (run(**homeless), list(shared.iterdir())) == (["42", "0"], [])
+    assert "each run compiles" in capfd.readouterr().err
 
 
 def test_unlike_processors_share_no_file_and_a_broken_cache_is_passed_over(run, tmp_path):

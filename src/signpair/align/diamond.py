@@ -1,5 +1,6 @@
 """Candidates for the search from DIAMOND, which must be installed."""
 
+import atexit
 import shutil
 import subprocess
 import tempfile
@@ -84,9 +85,22 @@ def find_diamond() -> Path:
 
 def _run(arguments: str, folder: Path) -> None:
     command = [str(find_diamond()), *arguments.split(), "--quiet"]
-    result = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
-    if result.returncode:
+    with subprocess.Popen(
+        command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+    ) as process:
+
+        @atexit.register  # A signal unwinds only the main thread, and this may be another.
+        def end() -> None:
+            process.kill()
+            process.wait()
+
+        try:
+            said = process.communicate()[1].decode(errors="replace").strip()
+        finally:
+            end()
+            atexit.unregister(end)
+    if process.returncode:
         raise InputError(
-            f"DIAMOND failed with status {result.returncode}: {result.stderr.strip()[-500:]}\n"
+            f"DIAMOND failed with status {process.returncode}: {said[-500:]}\n"
             f"It needs version 2.1 or later, a few GB of memory, and room in {folder.parent}."
         )
