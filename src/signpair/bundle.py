@@ -9,6 +9,7 @@ _PACKAGE = Path(__file__).parent
 ROOT = _PACKAGE / "bundle" if (_PACKAGE / "bundle").is_dir() else _PACKAGE.parents[1]  # a checkout
 SNAKEFILE = str(ROOT / "workflow" / "Snakefile")
 GENE_ONTOLOGY = ROOT / "resources" / "go" / "go.obo.gz"
+TAXON_CONSTRAINTS = ROOT / "resources" / "go" / "taxon_constraints.tsv"
 
 _COPIED = (
     "config/*",

@@ -88,11 +88,12 @@ class TaxonNames:
         require(self.offsets[-1] == len(self.packed), "the names of the taxa are cut off")
 
     def _names(self, taxon: int) -> Iterator[TaxonName]:
+        start = f"{taxon}\t"
         for block in np.flatnonzero(self.first_ids == _first_id(taxon)):
             packed = self.packed[self.offsets[block] : self.offsets[block + 1]]
             for line in zlib.decompress(packed.tobytes()).decode().split("\n"):
-                owner, kind, text = line.split("\t", 2)
-                if int(owner) == taxon:
+                if line.startswith(start):
+                    _, kind, text = line.split("\t", 2)
                     yield TaxonName(taxon, NameKind(int(kind)), text)
 
 

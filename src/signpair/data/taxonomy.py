@@ -52,6 +52,9 @@ class Taxonomy:
         species = self.taxa[np.where(self.is_species[above], above, nodes)]
         return np.where(nodes == ABSENT, taxa, species)
 
+    def knows(self, taxa: Ints) -> Bools:
+        return np.asarray(self._nodes(taxa) != ABSENT)
+
     def is_within(self, taxa: Ints, clade: int) -> Bools:
         """Say for each taxon whether the clade is in its lineage."""
         nodes = self._nodes(taxa)

@@ -1,44 +1,34 @@
 """The terms that a query's clade does not have. docs/method.md states the rule."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 import numpy as np
 
 from signpair.arrays import Bools, Ints
+from signpair.data.kinds import aspects_of
 from signpair.data.labels import Labels
-from signpair.data.taxonomy import UNKNOWN, Taxonomy
+from signpair.data.main_clades import PROKARYOTES, lineage_of
+from signpair.data.taxonomy import (
+    ANIMALS,
+    ARCHAEA,
+    BACTERIA,
+    CELLULAR,
+    DOMAINS,
+    FUNGI,
+    GREEN_PLANTS,
+    Taxonomy,
+)
 from signpair.errors import InputError
+from signpair.model.constraints import ADDED_CONSTRAINTS, Constraint, go_constraints
 
-CELLULAR, BACTERIA, ARCHAEA = 131567, 2, 2157
-KINGDOMS = {33208, 4751, 33090}  # animals, fungi and green plants
+KINGDOMS = {ANIMALS, FUNGI, GREEN_PLANTS}
 
 # Smaller clades, and those with fewer proteins, show what was studied rather than what they have.
 LEAST_PROTEINS, LEAST_SHARE = 1000, 0.1  # either is enough
 LEAST_EXPECTED = 10
 STRAY_SHARE = 0.02  # of the expected count: a few annotations are mistakes, or describe a host
-
-# These need no evidence from the reference, which may hold no prokaryote at all.
-EUKARYOTIC = (
-    "GO:0043227",  # membrane-bounded organelle
-    "GO:0005634",  # nucleus
-    "GO:0005739",  # mitochondrion
-    "GO:0009536",  # plastid
-    "GO:0012505",  # endomembrane system
-    "GO:0005929",  # cilium
-    "GO:0005819",  # spindle
-    "GO:0000278",  # mitotic cell cycle
-    "GO:0051321",  # meiotic cell cycle
-    "GO:0006997",  # nucleus organization
-    "GO:0007005",  # mitochondrion organization
-    "GO:0140053",  # mitochondrial gene expression
-    "GO:0032543",  # mitochondrial translation
-    "GO:0006839",  # mitochondrial transport
-    "GO:0051169",  # nuclear transport
-    "GO:0048193",  # Golgi vesicle transport
-    "GO:0006366",  # transcription by RNA polymerase II
-    "GO:0006357",  # regulation of it
-)
 
 # A prokaryote has organelles, such as the ribosome, but a homologue in a mitochondrion is no sign
 # of one. So these are dropped, but not the terms below them, which can raise them again.
@@ -49,23 +39,60 @@ ORGANELLES = (
     *("GO:0031090", "GO:0031967"),  # their membrane and envelope
 )
 
+# GO files these under terms that prokaryotes otherwise lack, such as "membrane-bounded organelle".
+PROKARYOTIC = (
+    "GO:0097691",  # bacterial extracellular vesicle, with the outer membrane vesicle
+    "GO:0030075",  # bacterial thylakoid
+    "GO:0030077",  # plasma membrane light-harvesting complex
+    "GO:0110143",  # magnetosome
+    "GO:0044222",  # anammoxosome
+    "GO:0044223",  # pirellulosome
+    "GO:0044227",  # methane-oxidizing organelle
+    "GO:0033099",  # attachment organelle
+)
+
+# NCBI files a sample of unknown kinship beside the named clades, though it may belong to one.
+_UNPLACED = ("unclassified ", "environmental samples")
+
 
 @dataclass(frozen=True)
 class CladeRule:
-    """A model keeps the constants above in these fields."""
+    """A model keeps the constants above in these fields. The defaults are those of format 2."""
 
     least_proteins: int
     least_share: float
     least_expected: int
     stray_share: float
-    eukaryotic: tuple[str, ...]
     organelles: tuple[str, ...]
+    eukaryotic: tuple[str, ...] = ()  # what format 2 denies prokaryotes, in place of constraints
+    prokaryotic: tuple[str, ...] = ()
+    go_constraints: tuple[Constraint, ...] = ()
+    added_constraints: tuple[Constraint, ...] = ()
+    # Whether EC numbers and families such as KO are kept, wherever the reference has them.
+    keeps_families: bool = False
 
 
 def default_clade_rule() -> CladeRule:
     return CladeRule(
-        LEAST_PROTEINS, LEAST_SHARE, LEAST_EXPECTED, STRAY_SHARE, EUKARYOTIC, ORGANELLES
+        LEAST_PROTEINS,
+        LEAST_SHARE,
+        LEAST_EXPECTED,
+        STRAY_SHARE,
+        ORGANELLES,
+        prokaryotic=PROKARYOTIC,
+        go_constraints=go_constraints(),
+        added_constraints=ADDED_CONSTRAINTS,
+        keeps_families=True,
     )
+
+
+@dataclass(frozen=True)
+class _Verdict:
+    """This is all that matters of a lineage. Thousands of species share a few dozen verdicts."""
+
+    clades: tuple[int, ...]  # those whose proteins in the reference are counted
+    of_go: tuple[Constraint, ...]  # the constraints that rule the lineage out
+    added: tuple[Constraint, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,27 +101,77 @@ class Clades:
     taxa: Ints | None  # (n_reference,)
     taxonomy: Taxonomy
     rule: CladeRule = field(default_factory=default_clade_rule)
-    _known: dict[tuple[int, ...], Bools] = field(default_factory=dict)
+    # An evaluation asks about thousands of species, so each step keeps its answers.
+    _lineages: dict[int, list[int]] = field(default_factory=dict)
+    _placed: dict[int, bool] = field(default_factory=dict)
+    _by_taxon: dict[int, Bools] = field(default_factory=dict)
+    _by_verdict: dict[_Verdict, Bools] = field(default_factory=dict)
+    _lacking_by_clade: dict[int, list[str]] = field(default_factory=dict)
 
     def absent(self, taxon: int) -> Bools:
         """Say which terms the taxon's clade lacks. An unknown taxon lacks none."""
-        if (clades := _clades(self.taxonomy.lineage(taxon))) not in self._known:
-            tops = {term for clade in clades for term in self._lacking(clade)}
-            below: set[str] = set()
-            if BACTERIA in clades or ARCHAEA in clades:
-                tops.update(self.rule.eukaryotic)
-                below.update(self.rule.organelles)
-            below |= tops | self.labels.ontology.descendants(*tops)
-            self._known[clades] = np.array([term.id in below for term in self.labels.terms])
-        return self._known[clades]
+        if taxon == PROKARYOTES:
+            return self.absent(BACTERIA) & self.absent(ARCHAEA)
+        if taxon not in self._by_taxon:
+            verdict = self._verdict(self._lineage(taxon))
+            if verdict not in self._by_verdict:
+                self._by_verdict[verdict] = self._absent(verdict)
+            self._by_taxon[taxon] = self._by_verdict[verdict]
+        return self._by_taxon[taxon]
 
-    def _lacking(self, clade: int) -> Iterator[str]:
+    def _verdict(self, lineage: list[int]) -> _Verdict:
+        placed = list(takewhile(self._is_placed, lineage))
+
+        def broken(constraints: Iterable[Constraint]) -> tuple[Constraint, ...]:
+            if set(placed).isdisjoint(DOMAINS):  # Such a sample may hold anything, even viruses.
+                return ()
+            return tuple(c for c in constraints if c.rules_out(placed, self._lineage))
+
+        rule = self.rule
+        return _Verdict(
+            _clades(lineage), broken(rule.go_constraints), broken(rule.added_constraints)
+        )
+
+    def _is_placed(self, taxon: int) -> bool:
+        if taxon not in self._placed:
+            name = self.taxonomy.names and self.taxonomy.names.scientific(taxon)
+            self._placed[taxon] = not (name and name.startswith(_UNPLACED))
+        return self._placed[taxon]
+
+    def _lineage(self, taxon: int) -> list[int]:
+        if taxon not in self._lineages:
+            self._lineages[taxon] = lineage_of(self.taxonomy, taxon)
+        return self._lineages[taxon]
+
+    def _absent(self, verdict: _Verdict) -> Bools:
+        rule = self.rule
+        absent = self._below(term for clade in verdict.clades for term in self._lacking(clade))
+        absent |= self._below(term for constraint in verdict.added for term in constraint.terms)
+        if BACTERIA in verdict.clades or ARCHAEA in verdict.clades:
+            absent |= self._below(rule.eukaryotic) | set(rule.organelles)
+            absent -= self._below(rule.prokaryotic)
+        absent |= self._below(term for constraint in verdict.of_go for term in constraint.terms)
+        return np.array([term.id in absent for term in self.labels.terms])
+
+    def _below(self, terms: Iterable[str]) -> set[str]:
+        tops = set(terms)
+        return tops | self.labels.ontology.descendants(*tops)
+
+    def _lacking(self, clade: int) -> list[str]:
+        if clade not in self._lacking_by_clade:
+            ids = [term.id for term in self.labels.terms]
+            kept = aspects_of(ids) if self.rule.keeps_families else {}
+            rare = (ids[term] for term in self._rare_in(clade))
+            self._lacking_by_clade[clade] = [term for term in rare if term and term not in kept]
+        return self._lacking_by_clade[clade]
+
+    def _rare_in(self, clade: int) -> Iterator[int]:
+        """Find the terms that the reference has far less often in the clade than elsewhere."""
         if self.taxa is None:
             return
         taxa, positions = np.unique(self.taxa, return_inverse=True)
-        lineages = [self.taxonomy.lineage(taxon) for taxon in taxa.tolist()]
-        inside = np.array([clade in lineage for lineage in lineages])[positions]
-        outside = np.array([bool(lineage) for lineage in lineages])[positions] & ~inside
+        inside = self.taxonomy.is_within(taxa, clade)[positions]
+        outside = self.taxonomy.knows(taxa)[positions] & ~inside
         counts, elsewhere = (self.labels.counts_among(side) for side in (inside, outside))
         rule = self.rule
         for group in self.labels.groups:
@@ -104,7 +181,7 @@ class Clades:
             expected = size * elsewhere[group.terms] / max(outside[group.labelled].sum(), 1)
             rare = counts[group.terms] <= rule.stray_share * expected
             rare &= expected >= rule.least_expected
-            yield from filter(None, (self.labels.terms[term].id for term in group.terms[rare]))
+            yield from group.terms[rare]
 
 
 def require_taxon(taxonomy: Taxonomy | None, taxon: int) -> None:
@@ -113,7 +190,7 @@ def require_taxon(taxonomy: Taxonomy | None, taxon: int) -> None:
             f"The model has no taxonomy, so it cannot tell what taxon {taxon} lacks. Train it "
             "with NCBI's nodes.dmp as `taxonomy`, or leave the taxon out."
         )
-    if taxon == UNKNOWN or not taxonomy.lineage(taxon):
+    if not lineage_of(taxonomy, taxon):
         raise InputError(
             f"Taxon {taxon} is not in the model's taxonomy. Give NCBI's id of the species, or of "
             "a genus or any clade above it, such as 2 for bacteria."

@@ -65,6 +65,12 @@ def is_eukaryote(model: TrainedModel, taxon: int | None) -> bool:
     return taxon is not None and EUKARYOTES in lineage_of(model.taxonomy, taxon)
 
 
+def can_drop_terms(model: TrainedModel, taxon: int) -> bool:
+    """Say whether the model has a lineage for the taxon, and a rule to apply to it."""
+    has_rule = bool(model.taxonomy or model.clade_rule.go_constraints)
+    return has_rule and bool(lineage_of(model.taxonomy, taxon))
+
+
 def _ranks(text: str | int) -> list[Rank]:
     taxon = parse_taxon(str(text).strip())
     if taxon is None:
