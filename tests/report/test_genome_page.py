@@ -122,11 +122,11 @@ def test_each_count_and_bar_selects_as_many_proteins_as_it_says(show):
         [
             "catalytic activity 2",
             "transferase activity 2",
-            "EC 2.-.-.- transferases 2",
-            "EC 4.-.-.- lyases 1",
+            "EC 2.-.-.- Transferases 2",
+            "EC 4.-.-.- Lyases 1",
         ]
     )
-    expect(tab.locator("#overview")).to_contain_text("1 protein has only calls that lie under no")
+    expect(tab.locator("#overview")).to_contain_text("1 protein has calls, but none under")
     for link in tab.locator("#counts a, .count").all():
         link.press("Enter")
         expect(proteins(tab)).to_have_count(int(link.locator("b").inner_text()))
@@ -168,16 +168,11 @@ def test_a_search_is_exact_includes_what_lies_below_and_says_why_it_is_empty(sho
 def test_a_protein_shows_its_calls_and_its_hits_to_scale(show, cut_off):
     tab = show(ANNOTATIONS)
     tab.get_by_role("button", name="p1", exact=False).first.press("Enter")
-    expect(tab.locator(".details dd")).to_have_text(
-        [
-            "hexokinase (probability 0.931)",
-            "hxk1",
-            "sugar kinase",
-            "locus_1",
-            "400 residues",
-            "A fragment",
-        ]
+    expect(tab.locator("tbody tr").first).to_contain_text(
+        "p1hxk1hexokinaseGiven: sugar kinaseA fragment0.931EC 2.7.1.1"
     )
+    expect(tab.locator(".details")).to_contain_text("400 residues, from the locus locus_1.")
+    expect(tab.locator(".track small")).to_contain_text("50% of the hit")
     expect(tab.locator(".call").nth(1)).to_have_text(
         "hexokinase activity GO:00043960.900HXK_A, HXK_B"
     )
@@ -221,20 +216,21 @@ def test_users_text_stays_text_on_the_page_and_in_a_saved_table(show, cut_off):
         "product_probability": "0.931",
         "gene": "hxk1",
         "ec": "2.7.1.1",
-        "ec_probabilities": "0.8",
+        "ec_probabilities": "0.800",
         "go": "GO:0004396; GO:0005524",
         "go_names": "hexokinase activity; ATP binding",
-        "go_probabilities": "0.9; 0.9",
+        "go_probabilities": "0.900; 0.900",
         "best_hit": MARKUP,
         "best_hit_name": MARKUP,
         "identity": "0.45",
-        "coverage": "0.500",
-        "hit_coverage": "0.500",
+        "coverage": "0.5",
+        "hit_coverage": "0.5",
         "evalue": "1e-50",
         "note": MARKUP,
         "given_product": '\'@a "b"',
         "other": MARKUP,
-        "other_probabilities": "0.75",
+        "other_names": MARKUP,
+        "other_probabilities": "0.750",
     }
     tab.set_viewport_size({"width": 390, "height": 844})
     tab.locator(".count").last.click()
@@ -251,6 +247,16 @@ def test_a_genome_without_calls_or_without_proteins_has_a_page(show):
     tab.fill("#search", "orphan3")
     expect(tab.locator(".details")).to_contain_text("No significant hit")
     expect(show([]).locator("nav a")).to_have_text(["Glossary"])
+
+
+def test_an_older_model_without_names_or_aspects_still_gets_its_bars():
+    ec_call, go_call = Call("2.7.1.1", "2.7.1.1", "", 0.9), Call("GO:0003824", "", "", 0.9)
+    annotations = [Annotation("p", "p", 9, ec=[ec_call], go=[go_call])]
+    terms = called_terms(annotations, Ontology({}, {}, {}))
+    assert {chart.aspect: chart.bars for chart in charts(annotations, terms)} == {
+        "ec": [("2.-.-.-", "EC 2.-.-.- Transferases", 1)],
+        "GO terms": [("GO:0003824", "GO:0003824", 1)],
+    }
 
 
 def test_the_bars_agree_with_a_graph_library():

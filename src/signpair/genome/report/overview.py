@@ -2,14 +2,16 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
 from signpair.data.annotation import Annotation
+from signpair.data.kinds import EC
 from signpair.data.ontology import Ontology
-from signpair.genome.report.terms import EC_ASPECT, calls_of
+from signpair.genome.report.terms import calls_of
 
-FIRST_ASPECTS = ["molecular_function", "biological_process", "cellular_component", EC_ASPECT]
+FIRST_ASPECTS = ["molecular_function", "biological_process", "cellular_component", EC]
 
 
 class Bar(NamedTuple):
@@ -28,23 +30,26 @@ class Chart(NamedTuple):
 
 def charts(annotations: Sequence[Annotation], terms: Ontology) -> list[Chart]:
     """Return a chart for each aspect that has a call. Outside GO, the top terms get the bars."""
-    go_aspects = {call.aspect for annotation in annotations for call in annotation.go}
+    go_aspects = {terms.aspects[call.id] for annotation in annotations for call in annotation.go}
     slim = _go_slim()
     charted = {
         term
         for term, aspect in terms.aspects.items()
         if (term in slim if aspect in go_aspects else not terms.parents[term])
     }
-    bars_over = {term: charted & {term, *terms.ancestors(term)} for term in terms.names}
+
+    @cache
+    def bars_over(term: str) -> set[str]:
+        return charted & {term, *terms.ancestors(term)}
 
     by_term: Counter[str] = Counter()
     with_call: Counter[str] = Counter()
     under_a_bar: Counter[str] = Counter()
     for annotation in annotations:
         calls = calls_of(annotation)
-        by_term.update({term for call in calls for term in bars_over[call.id]})
-        with_call.update({call.aspect for call in calls})
-        under_a_bar.update({call.aspect for call in calls if bars_over[call.id]})
+        by_term.update({term for call in calls for term in bars_over(call.id)})
+        with_call.update({terms.aspects[call.id] for call in calls})
+        under_a_bar.update({terms.aspects[call.id] for call in calls if bars_over(call.id)})
 
     bars = [Bar(term, terms.names[term] or term, count) for term, count in by_term.items()]
     bars.sort(key=lambda bar: (-bar.proteins, bar.term))

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 from signpair.data.annotation import HYPOTHETICAL, Annotation
+from signpair.data.kinds import EC
 from signpair.data.ontology import Ontology
 from signpair.files import StrPath, write_text
 from signpair.genome.report.overview import charts
 from signpair.genome.report.packing import PackedGenome
-from signpair.genome.report.terms import EC_ASPECT, called_terms
+from signpair.genome.report.terms import called_terms
 from signpair.genome.summary import Summary
 from signpair.report.rendering import environment_of
 from signpair.report.wording import aspect_name, capitalised
@@ -35,7 +36,5 @@ def write_report(
 
 def _described(aspect: str, *, is_go: bool) -> dict[str, str]:
     """An aspect's `kind` is the column of a saved table that lists its calls."""
-    if aspect == EC_ASPECT:
-        return {"kind": "ec", "title": "Enzyme (EC)"}
-    title = capitalised(aspect_name(aspect or "all"))
-    return {"kind": "go" if is_go else "other", "title": title}
+    kind = "go" if is_go else "ec" if aspect == EC else "other"
+    return {"kind": kind, "title": capitalised(aspect_name(aspect))}

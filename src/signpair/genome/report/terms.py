@@ -1,65 +1,58 @@
 """The terms that a genome's page knows: those that were called, and all above them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 from signpair.data.annotation import Annotation, Call
+from signpair.data.kinds import EC, OTHER, with_dashes
 from signpair.data.ontology import Ontology
+from signpair.inputs.labels.codes import canonical, lineage
+from signpair.inputs.labels.enzymes import CLASSES
 
-EC_ASPECT = "ec"
-EC_CLASSES = {
-    "1.-.-.-": "oxidoreductases",
-    "2.-.-.-": "transferases",
-    "3.-.-.-": "hydrolases",
-    "4.-.-.-": "lyases",
-    "5.-.-.-": "isomerases",
-    "6.-.-.-": "ligases",
-    "7.-.-.-": "translocases",
-}
+GO = "GO terms"  # This is the aspect of a GO term that the model learnt without an ontology.
 
 
 def calls_of(annotation: Annotation) -> list[Call]:
     return [*annotation.ec, *annotation.go, *annotation.other]
 
 
-def called_terms(annotations: Iterable[Annotation], ontology: Ontology) -> Ontology:
-    """Return the called terms and their ancestors. An EC number's digits give its ancestors."""
-    calls = {call.id: call for annotation in annotations for call in calls_of(annotation)}
-    enzymes = [call for call in calls.values() if call.aspect == EC_ASPECT]
-    others = [call for call in calls.values() if call.aspect != EC_ASPECT]
-    known = ontology.above(call.id for call in others)
-    names, aspects, parents = dict(known.names), dict(known.aspects), dict(known.parents)
-    for call in others:
-        names[call.id] = call.name
-        for term in {call.id} | known.ancestors(call.id):
-            aspects[term] = call.aspect
-        parents.setdefault(call.id, [])
-    for call in enzymes:
-        for number, above in _ec_lineage(call.id):
-            names[number] = _ec_name(number, calls[number].name if number in calls else "")
-            aspects[number], parents[number] = EC_ASPECT, above
-    return Ontology(names, aspects, parents)
+def called_terms(annotations: Sequence[Annotation], ontology: Ontology) -> Ontology:
+    """Return the called terms and their ancestors. Each has an aspect, even in an older model."""
+    terms = Ontology({}, {}, {})
+    _add_terms(terms, (call for each in annotations for call in each.other), ontology, OTHER)
+    _add_terms(terms, (call for each in annotations for call in each.go), ontology, GO)
+    _add_enzymes(terms, (call for each in annotations for call in each.ec), ontology)
+    return terms
 
 
-def _ec_lineage(number: str) -> Iterator[tuple[str, list[str]]]:
-    """Yield each class down to the number itself, with its parents.
+def _add_terms(
+    terms: Ontology, calls: Iterable[Call], ontology: Ontology, default_aspect: str
+) -> None:
+    for call in {call.id: call for call in calls}.values():
+        for term in [call.id, *sorted(ontology.ancestors(call.id))]:
+            terms.names[term] = ontology.names.get(term, call.name)
+            terms.aspects[term] = call.aspect or default_aspect
+            terms.parents[term] = ontology.parents.get(term, [])
 
-    >>> list(_ec_lineage("2.7.-.-"))
-    [('2.-.-.-', []), ('2.7.-.-', ['2.-.-.-'])]
-    """
-    digits = number.rstrip(".-").split(".")
-    parents: list[str] = []
-    for depth in range(1, len(digits)):
-        above = ".".join(digits[:depth] + ["-"] * (4 - depth))
-        yield above, parents
-        parents = [above]
-    yield number, parents
+
+def _add_enzymes(terms: Ontology, calls: Iterable[Call], ontology: Ontology) -> None:
+    """A number's digits give its ancestors, since an older model has no ontology of them."""
+    called = {call.id: call.name for call in calls}
+    for number in called:
+        classes = map(with_dashes, lineage(canonical(number))[:-1])
+        for parent, term in pairwise(["", *classes, number]):
+            terms.names[term] = _ec_name(term, called.get(term) or ontology.names.get(term, ""))
+            terms.aspects[term] = EC
+            terms.parents[term] = [parent] if parent else []
 
 
 def _ec_name(number: str, name: str) -> str:
-    """A model that has no name for an EC number may give the number in its place.
+    """Put the number first. A model that has no name for it may give the number as its name.
 
-    >>> _ec_name("2.7.1.1", "hexokinase"), _ec_name("2.7.-.-", "2.7"), _ec_name("4.-.-.-", "")
-    ('EC 2.7.1.1 hexokinase', 'EC 2.7.-.-', 'EC 4.-.-.- lyases')
+    >>> _ec_name("2.7.1.1", "Hexokinase"), _ec_name("2.7.-.-", "2.7"), _ec_name("4.-.-.-", "")
+    ('EC 2.7.1.1 Hexokinase', 'EC 2.7.-.-', 'EC 4.-.-.- Lyases')
     """
-    is_only_the_number = name.removeprefix("EC").lstrip(" :") in (number, number.rstrip(".-"))
-    return f"EC {number} {EC_CLASSES.get(number, '' if is_only_the_number else name)}".strip()
+    digits = canonical(number)
+    if not name or canonical(name) == digits:
+        name = CLASSES.get(digits, "")
+    return f"EC {number} {name.removesuffix(f' of class {digits}')}".strip()

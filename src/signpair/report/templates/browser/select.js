@@ -60,6 +60,8 @@ function sorted(matches, order, direction) {
     .map(([, match]) => match);
 }
 
+const MOST_NEAR_WORDS = 20; // A longer text is a pasted list, which no one protein contains.
+
 // Near matches only contain the words of the search. They are never mixed with exact matches.
 function select(view) {
   const text = view.text.trim();
@@ -68,7 +70,8 @@ function select(view) {
   const isExact = search.named.length > 0 || search.terms.length > 0;
   const direct = matchesOf(search, toMatch);
   const taken = new Set(direct.map(({ protein }) => protein));
-  const near = isExact ? matchesOf(parseWords(tokensOf(text)), toMatch).filter(({ protein }) => !taken.has(protein)) : direct;
+  const containing = (tokens) => (tokens.length > MOST_NEAR_WORDS ? [] : matchesOf(parseWords(tokens), toMatch));
+  const near = isExact ? containing(tokensOf(text)).filter(({ protein }) => !taken.has(protein)) : direct;
   const isNear = Boolean(text) && (!isExact || view.near);
   const unfiltered = isNear ? near : direct;
 

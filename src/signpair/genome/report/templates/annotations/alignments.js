@@ -30,7 +30,8 @@ function hitTrack(protein, hit, paint) {
   const facts = [
     `${percentText(hit.identity)} identical`,
     `E = ${hit.evalue}`,
-    `residues ${rangeText(hit.start, hit.end)} align with its ${rangeText(hit.hitStart, hit.hitEnd)} of ${withCommas(hit.length)} (${percentText(hitCoverage(hit))})`,
+    `at ${rangeText(hit.start, hit.end)}`,
+    `${percentText(hitCoverage(hit))} of the hit (${rangeText(hit.hitStart, hit.hitEnd)} of ${withCommas(hit.length)})`,
   ];
   const label = [element("b", "", hit.id), ` ${hit.name}`, element("small", "", facts.join(" · "))];
   return track(label, paint("span", 0, protein.length), paint("unaligned", ...extentOf(hit)), paint("aligned", hit.start - 1, hit.end));
@@ -38,7 +39,7 @@ function hitTrack(protein, hit, paint) {
 
 function alignmentPicture(protein, hits) {
   const paint = painterFor(protein, hits);
-  const own = track([element("b", "", "This protein"), `, ${counted(protein.length, "residue")}`], paint("own", 0, protein.length));
+  const own = track([element("b", "", "This protein")], paint("own", 0, protein.length));
   const picture = element("figure", "alignments", own, ...hits.map((hit) => hitTrack(protein, hit, paint)));
   const cut = picture.querySelector(".cut-left, .cut-right") ? " An arrow marks an end that is too long to draw." : "";
   picture.append(element("p", "caption", `The thick part of a hit aligns with this protein. Its thin ends are left unaligned.${cut}`));

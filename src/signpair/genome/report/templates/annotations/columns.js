@@ -15,23 +15,26 @@ const inFirstOrder = (matches) => [...matches.filter(({ byTerm }) => !byTerm), .
 
 const hasOtherCalls = options.aspects.some(({ kind }) => kind === "other");
 
-// These are the columns of the genome's own table.
+const rounded = (share) => Number(share.toFixed(3));
+
+// These are the columns of the genome's own table, in genome/table.py.
 const EXPORT_COLUMNS = [
   "protein", "locus", "product", "product_probability", "gene", "ec", "ec_probabilities", "go", "go_names", "go_probabilities",
   "best_hit", "best_hit_name", "identity", "coverage", "hit_coverage", "evalue", "note", "given_product",
-  ...(hasOtherCalls ? ["other", "other_probabilities"] : []),
+  ...(hasOtherCalls ? ["other", "other_names", "other_probabilities"] : []),
 ];
 
 function exportRows({ protein }) {
   const listed = (kind, field) => callsOf(protein, kind).map(field).join("; ");
   const keys = (kind) => listed(kind, ({ term }) => term.key);
-  const probabilities = (kind) => listed(kind, ({ probability }) => probability);
+  const names = (kind) => listed(kind, ({ term }) => term.name.replaceAll("; ", ", "));
+  const probabilities = (kind) => listed(kind, ({ probability }) => probability.toFixed(3));
   const hit = protein.bestHit;
   return [[
     protein.id, protein.locus, protein.name, protein.probability, protein.gene, keys("ec"), probabilities("ec"),
-    keys("go"), listed("go", ({ term }) => term.name), probabilities("go"),
-    hit?.id, hit?.name, hit?.identity, hit && coverage(hit, protein).toFixed(3), hit && hitCoverage(hit).toFixed(3), hit?.evalue,
+    keys("go"), names("go"), probabilities("go"),
+    hit?.id, hit?.name, hit?.identity, hit && rounded(coverage(hit, protein)), hit && rounded(hitCoverage(hit)), hit?.evalue,
     protein.note, protein.given,
-    ...(hasOtherCalls ? [keys("other"), probabilities("other")] : []),
+    ...(hasOtherCalls ? [keys("other"), names("other"), probabilities("other")] : []),
   ]];
 }
