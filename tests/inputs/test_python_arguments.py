@@ -42,7 +42,7 @@ def test_a_missing_file_is_not_taken_for_a_sequence(model, name):
         ("threads", 0),
         ("precision", "0.5"),
         ("min_probability", [0.1]),
-        ("taxon", "9606"),
+        ("taxon", [9606]),
         ("ids", None),
         ("engine", 1),
         ("genetic_code", [11]),
@@ -57,7 +57,7 @@ def test_a_wrong_option_of_predict_is_named(model, name, value):
     ("name", "value", "message"),
     [
         ("sequences", [SEQUENCE], "is a sequence, not a path"),
-        ("sequences", None, "None is not a protein with an id"),
+        ("sequences", None, "or sequences and annotations"),
         ("annotations", 5, "annotations: 5 is not a pair"),
         ("annotations", [("a", "b", "c")], "is not a pair"),
         ("categories", 5, "categories: 5 is of the wrong type"),

@@ -9,6 +9,7 @@ from pathlib import Path
 from signpair.errors import InputError, explained
 from signpair.files import naming
 from signpair.garbage import collect_less_often
+from signpair.stopping import tidy_on_signals
 
 
 @contextmanager
@@ -17,6 +18,7 @@ def logging_to(path: str) -> Iterator[None]:
     collect_less_often()
     try:
         with (
+            tidy_on_signals(),
             naming(path),
             Path(path).open("w", buffering=1) as log,
             redirect_stdout(log),

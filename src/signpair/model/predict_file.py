@@ -1,0 +1,28 @@
+"""From a file of queries to results, for the commands and for Python."""
+
+from collections.abc import Iterator
+from itertools import chain
+
+from signpair.files import StrPath
+from signpair.inputs.log import InputLog
+from signpair.inputs.sequences.fasta import count_records, stream_fasta
+from signpair.inputs.text.file import InputFile
+from signpair.model.predict import log_warnings, predict
+from signpair.model.request import Request
+from signpair.model.results import Result
+from signpair.model.trained import TrainedModel
+
+
+def predict_file(
+    model: TrainedModel,
+    file: StrPath | InputFile,
+    threads: int,
+    request: Request,
+    log: InputLog,
+    translate: bool,
+    genetic_code: int,
+) -> Iterator[Result]:
+    records = stream_fasta(file, log, translate=translate, genetic_code=genetic_code)
+    first = next(records)  # so that the wrong file fails before there is any output
+    results = predict(model, chain([first], records), threads, request, total=count_records(file))
+    return log_warnings(results, log)
