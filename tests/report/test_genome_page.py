@@ -255,7 +255,7 @@ def test_an_older_model_without_names_or_aspects_still_gets_its_bars():
     terms = called_terms(annotations, Ontology({}, {}, {}))
     assert {chart.aspect: chart.bars for chart in charts(annotations, terms)} == {
         "ec": [("2.-.-.-", "EC 2.-.-.- Transferases", 1)],
-        "GO terms": [("GO:0003824", "GO:0003824", 1)],
+        "go": [("GO:0003824", "GO:0003824", 1)],
     }
 
 

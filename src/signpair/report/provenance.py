@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 import yaml
 
+from signpair.data.kinds import KINDS, OTHER
 from signpair.data.taxonomy import UNKNOWN
 from signpair.inputs.downloads.locator import shareable_url
 from signpair.inputs.labels.evidence import accepted_codes
@@ -62,6 +63,11 @@ class Provenance:
                 return {}
             labelled[aspects.pop()].update(group.labelled.tolist())
         return {aspect: len(proteins) for aspect, proteins in labelled.items()}
+
+    @property
+    def mixes_kinds(self) -> bool:
+        """True if there are labels such as EC numbers beside an ontology's terms."""
+        return len({aspect in (*KINDS, OTHER) for aspect in self.labelled_by_aspect}) > 1
 
     @property
     def citations(self) -> dict[str, str]:

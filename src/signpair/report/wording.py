@@ -26,7 +26,8 @@ def aspect_name(aspect: str) -> str:
     """
     if aspect in KINDS:
         return KINDS[aspect].title
-    return {"all": "all terms", OTHER: "other labels"}.get(aspect, aspect.replace("_", " "))
+    names = {"all": "all terms", "go": "GO terms", OTHER: "other labels"}
+    return names.get(aspect, aspect.replace("_", " "))
 
 
 def method_detail(key: MethodKey, *, with_source: bool) -> str:

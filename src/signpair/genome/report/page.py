@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from signpair.data.annotation import HYPOTHETICAL, Annotation
+from signpair.data.annotation import Annotation
 from signpair.data.kinds import EC
 from signpair.data.ontology import Ontology
 from signpair.files import StrPath, write_text
@@ -29,7 +29,6 @@ def write_report(
         charts=overview,
         aspects=[_described(chart.aspect, is_go=chart.is_go) for chart in overview],
         packed=packed,
-        hypothetical=HYPOTHETICAL,
     )
     write_text(path, page)
 

@@ -9,7 +9,7 @@ from signpair.data.ontology import Ontology
 from signpair.inputs.labels.codes import canonical, lineage
 from signpair.inputs.labels.enzymes import CLASSES
 
-GO = "GO terms"  # This is the aspect of a GO term that the model learnt without an ontology.
+GO = "go"  # This is the aspect of a GO term that the model learnt without an ontology.
 
 
 def calls_of(annotation: Annotation) -> list[Call]:

@@ -40,7 +40,7 @@ async function detailsOf(protein) {
   };
 }
 
-const isNamed = ({ name }) => name !== options.hypothetical;
+const isNamed = ({ probability }) => probability !== null;
 
 const SETS = {
   hit: ({ bestHit }) => bestHit !== null,

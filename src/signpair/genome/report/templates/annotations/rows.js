@@ -7,8 +7,9 @@ const loadedDetails = new Map();
 
 const rowCell = (className, ...children) => element("td", `text ${className}`, ...children);
 
-function productCell({ name, given, note }) {
-  const cell = rowCell("product", element("span", name === options.hypothetical ? "muted" : "", name));
+function productCell(protein) {
+  const { name, given, note } = protein;
+  const cell = rowCell("product", element("span", isNamed(protein) ? "" : "muted", name));
   if (given && folded(given) !== folded(name)) cell.append(element("small", "", `Given: ${given}`));
   if (note) cell.append(element("small", "caution", capitalised(note)));
   return cell;
@@ -52,7 +53,7 @@ function proteinRow(match, isNamedBySearch) {
   }
   showDetails();
 
-  const probability = rowCell("probability", protein.probability === null ? "" : probabilityText(protein.probability));
+  const probability = rowCell("probability", isNamed(protein) ? probabilityText(protein.probability) : "");
   const cells = [rowCell("protein", toggle), rowCell("gene", protein.gene), productCell(protein), probability, callsCell(match), bestHitCell(protein)];
   const rows = new DocumentFragment();
   rows.append(element("tr", "", ...cells), panelRow);
