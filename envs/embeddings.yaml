@@ -7,13 +7,13 @@ dependencies:
   - charset-normalizer>=3.4
   - jinja2>=3.1
   - matplotlib-base>=3.9
-  - numba>=0.61
+  - numba>=0.62
   - numpy>=2.0
   - openpyxl>=3.1
   - pandas>=2.2
   - platformdirs>=4
   - pooch>=1.8
-  - pydantic>=2.10
+  - pydantic>=2.14
   - pyyaml>=6
   - requests>=2.32
   - scikit-learn>=1.6
