@@ -19,7 +19,8 @@ from signpair.registry import Property
 from signpair.sources import DTYPES, POOLINGS, EmbeddingSettings, SourceSettings
 from signpair.sources.esm.cache import Cache
 from signpair.sources.esm.checkpoint import Checkpoint, find_checkpoint
-from signpair.sources.source import Context, Cost, Part, Source
+from signpair.sources.source import Context, Cost, Part, Source, even_parts
+from signpair.threads import map_in_order
 
 FLOPS = 1e10  # a cautious figure for one core
 
@@ -73,7 +74,11 @@ class Embeddings(Source):
         return self.from_saved_search(queries, self.search_to_save(queries, threads=1))
 
     def search_to_save(self, queries: Proteins, threads: int) -> Floats:
-        return self.select(self._network(queries.sequences))
+        if threads == 1:
+            return self.select(self._network(queries.sequences))
+        parts = even_parts(queries, len(queries.residues) / threads)
+        shares = (queries.take(range(*part)).sequences for part in parts)
+        return np.concatenate(list(map(self.select, map_in_order(self._network, shares, threads))))
 
     def from_saved_search(self, queries: Proteins, saved: Floats | None) -> Similarities:
         assert saved is not None

@@ -1,6 +1,7 @@
 """Running ESM-2 on batches of proteins, and pooling each one's residues."""
 
 import math
+import threading
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
@@ -17,18 +18,47 @@ WINDOW = 1022  # residues: the longest that ESM-2 was trained on
 CPU_BATCH, GPU_BATCH = 1024, 32_768  # residues: to stay in the cache, and to fill the device
 
 
+class _OneCore:
+    """Keeps torch on one core within a block, and then restores the caller's number of threads.
+
+    Setting that number affects the calling thread and those that start later. So while any block
+    is open, a new thread would read 1, and only the first block may read what to restore.
+    """
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._open_blocks = self._callers_threads = 0
+
+    def __enter__(self) -> None:
+        with self._lock:
+            threads = torch.get_num_threads()  # This also makes a new thread's number its own.
+            if not self._open_blocks:
+                self._callers_threads = threads
+            self._open_blocks += 1
+            torch.set_num_threads(1)
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._open_blocks -= 1
+            torch.set_num_threads(self._callers_threads)
+
+
+_ONE_CORE = _OneCore()
+
+
 class Network:
     """Threads may share a network. Each call uses one core, or the GPU."""
 
     def __init__(self, checkpoint: Checkpoint, dtype: str = "auto") -> None:
-        torch.set_num_threads(1)
         accelerator = torch.accelerator.current_accelerator(check_available=True)
         self._device = accelerator or torch.device("cpu")
         self.dtype = fastest_dtype(self._device) if dtype == "auto" else dtype
         tokens = (checkpoint.folder / "vocab.txt").read_text().split()
         self._numbers = {token: number for number, token in enumerate(tokens)}
         try:
-            self._transformer = Transformer(checkpoint, self._device, getattr(torch, self.dtype))
+            with _ONE_CORE:
+                precision = getattr(torch, self.dtype)
+                self._transformer = Transformer(checkpoint, self._device, precision)
             self.pooled(["M"])  # needs every weight
         except Exception as error:  # torch and safetensors have no common base for their errors
             cause = f"{error} is missing" if isinstance(error, KeyError) else error
@@ -51,7 +81,7 @@ class Network:
         letters = [token for window in batch for token in ("<cls>", *window, "<eos>")]
         tokens = [self._numbers.get(letter, self._numbers["X"]) for letter in letters]
         lengths, layers = [len(window) + 2 for window in batch], []
-        with torch.inference_mode():
+        with _ONE_CORE, torch.inference_mode():
             for state in self._transformer.states(torch.tensor(tokens).to(self._device), lengths):
                 inner = [residues[1:-1] for residues in state.split(lengths)]
                 layers.append(torch.stack([torch.stack([r.sum(0), r.amax(0)]) for r in inner]))
