@@ -3,7 +3,6 @@
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -11,15 +10,13 @@ from signpair.errors import InputError
 from signpair.files import naming
 from signpair.inputs.in_memory import is_pasted, write_pasted
 from signpair.inputs.log import InputLog
-from signpair.inputs.sequences.fasta import count_records, stream_fasta
 from signpair.inputs.text.file import InputFile
 from signpair.loading.load import load_model
 from signpair.model.adapt import adapted
-from signpair.model.predict import log_warnings
-from signpair.model.predict import predict as predict_records
+from signpair.model.predict_file import predict_file
 from signpair.model.request import Request
 from signpair.model.results import Result
-from signpair.model.taxon import resolve_taxon
+from signpair.model.taxon import can_drop_terms, resolve_taxon
 from signpair.model.trained import TrainedModel
 from signpair.outputs import FORMATS, explanation
 from signpair.outputs.destination import STANDARD_STREAM, opened, protect_inputs
@@ -42,9 +39,9 @@ def predict(arguments: Namespace) -> None:
     )
     request = output_format.narrowed(asked)
     # GAF prints the taxon, so it accepts --taxon even without a taxonomy.
-    taxon_is_only_printed = arguments.format == "gaf" and not model.taxonomy
-    searched = replace(request, taxon=None) if taxon_is_only_printed else request
-    if taxon_is_only_printed and arguments.taxon:
+    searched = request
+    if arguments.format == "gaf" and request.taxon and not can_drop_terms(model, request.taxon):
+        searched = replace(request, taxon=None)
         log.add("the model", "warning", "it has no taxonomy, so --taxon drops no term")
     results = _results(model, arguments.fasta, arguments, searched, log)
     _write(output_format.writer()(results, model, request, log), arguments.output, log)
@@ -82,13 +79,9 @@ def _results(
     request: Request,
     log: InputLog,
 ) -> Iterator[Result]:
-    records = stream_fasta(
-        fasta, log, translate=arguments.translate, genetic_code=arguments.genetic_code
+    return predict_file(
+        model, fasta, arguments.threads, request, log, arguments.translate, arguments.genetic_code
     )
-    first = next(records)  # so that the wrong file fails before there is any output
-    records, total = chain([first], records), count_records(fasta)
-    results = predict_records(model, records, arguments.threads, request, total=total)
-    return log_warnings(results, log)
 
 
 def _write(lines: Iterable[str], output: Path, log: InputLog) -> None:
