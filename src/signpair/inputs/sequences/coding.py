@@ -19,8 +19,9 @@ MAX_INNER_STOPS = 2
 BAD_QUALIFIER = "records skipped for an unknown [frame=] or [transl_table=]"
 MANY_STOPS = f"over {MAX_INNER_STOPS} stop codons inside, so not a coding sequence in this frame"
 GENE_FINDING_ADVICE = (
-    "For contigs or transcripts, first find the genes, and give their proteins: use Prodigal or "
-    "Bakta for prokaryotes, BRAKER for eukaryotes, or TransDecoder for transcripts."
+    "For contigs of a prokaryote or a virus, use signpair annotate, which finds their genes with "
+    "Prodigal. For others, first find the genes, and give their proteins: use BRAKER for a "
+    "eukaryote's contigs, or TransDecoder for transcripts."
 )
 
 

@@ -6,23 +6,24 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import accumulate, chain, islice
-from pathlib import Path
 
 from signpair.data.proteins import Proteins
+from signpair.data.record import Record
 from signpair.data.residues import ALPHABET, clean_sequence
 from signpair.errors import InputError
 from signpair.files import StrPath
 from signpair.inputs.log import InputLog
 from signpair.inputs.sequences.coding import GENE_FINDING_ADVICE, check_coding, translate_entry
 from signpair.inputs.sequences.fasta_entries import FastaEntry, fasta_entries
+from signpair.inputs.sequences.marks import marked
 from signpair.inputs.sequences.nucleotides import (
     STANDARD_CODE,
     check_genetic_code,
     foreign_base,
     looks_like_nucleotides,
 )
-from signpair.inputs.sequences.records import Record, usable_proteins
-from signpair.inputs.text.file import STANDARD_INPUT, InputFile
+from signpair.inputs.sequences.records import usable_proteins
+from signpair.inputs.text.file import InputFile
 from signpair.inputs.text.lines import read_lines
 
 EMPTY = "empty sequence"
@@ -52,7 +53,6 @@ _PLACEHOLDER = re.compile(
 )
 _CLEAN = re.compile(f"[{ALPHABET}\n]*")
 _NOT_LETTERS = re.compile("[^A-Za-z]+")
-_OPEN_DESCRIPTORS = ("/dev/stdin", "/dev/fd/")  # On macOS their readers share one position.
 
 
 class _SeenIds:
@@ -79,7 +79,7 @@ def read_fasta(
     genetic_code: int = STANDARD_CODE,
 ) -> Proteins:
     """Return the proteins that can be scored, each once."""
-    file = _input_file(path)
+    file = InputFile.of(path)
     records = stream_fasta(
         file, log, translate=translate, genetic_code=genetic_code, max_length=None, strict=True
     )
@@ -101,7 +101,7 @@ def stream_fasta(
     a foreign character or a record of nucleotides is an error, and repeated ids are left to the
     caller. `genetic_code` serves the headers that have no [transl_table=].
     """
-    file = _input_file(path)
+    file = InputFile.of(path)
     check_genetic_code(genetic_code)
     entries = fasta_entries(file)
     head = list(islice(entries, RECORDS_TO_JUDGE))
@@ -118,10 +118,16 @@ def stream_fasta(
 
 
 def protein_record(
-    file: InputFile, name: str, description: str, text: str, line: int, log: InputLog
+    file: InputFile,
+    name: str,
+    description: str,
+    text: str,
+    line: int,
+    log: InputLog,
+    max_length: int | None = None,
 ) -> Record:
     """Make a record from a format that holds only proteins, even if one looks like DNA."""
-    record = _record(file, FastaEntry(name, description, line, [(line, text)]), log, None)
+    record = _record(file, FastaEntry(name, description, line, [(line, text)]), log, max_length)
     if record.problem == NUCLEOTIDES:
         return replace(record, problem=None)
     if record.problem:
@@ -131,18 +137,10 @@ def protein_record(
 
 def count_records(path: StrPath | InputFile) -> int | None:
     """Count the records of a file, or return None if it cannot be read twice."""
-    file = _input_file(path)
-    name = str(file.path)
-    if name == STANDARD_INPUT or name.startswith(_OPEN_DESCRIPTORS) or not file.path.is_file():
+    file = InputFile.of(path)
+    if not file.can_be_read_twice:
         return None
     return sum(line.lstrip().startswith(">") for _, line in read_lines(file))
-
-
-def _input_file(path: StrPath | InputFile) -> InputFile:
-    if isinstance(path, InputFile):
-        return path
-    name = "standard input" if str(path) == STANDARD_INPUT else str(path)
-    return InputFile(Path(path), name)
 
 
 def _check_molecule(file: InputFile, head: list[FastaEntry], genetic_code: int | None) -> None:
@@ -205,7 +203,7 @@ def _too_long(max_length: int | None) -> str:
 
 
 def _without_sequence(entry: FastaEntry, problem: str) -> Record:
-    return Record(entry.id, entry.description, "", entry.line, problem)
+    return marked(Record(entry.id, entry.description, "", entry.line, problem), "")
 
 
 def _foreign_character(file: InputFile, entry: FastaEntry, translate: bool) -> str | None:
@@ -234,7 +232,8 @@ def _record(file: InputFile, entry: FastaEntry, log: InputLog, max_length: int |
         return _without_sequence(entry, _too_long(max_length))
     for change, count in changes.items():
         log.add(file, "changed", change, count, [entry.id])
-    return Record(entry.id, entry.description, sequence, entry.line, _problem(entry, sequence))
+    record = Record(entry.id, entry.description, sequence, entry.line, _problem(entry, sequence))
+    return marked(record, entry.text)
 
 
 def _residues(text: str) -> tuple[str, dict[str, int]]:

@@ -1,27 +1,16 @@
-"""A record is one protein as it was read. This module gathers records into batches and datasets."""
+"""This module gathers records into batches and datasets."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 
 from signpair.data.proteins import Proteins
+from signpair.data.record import Record
 from signpair.inputs.log import InputLog
 from signpair.inputs.text.file import InputFile
 
+__all__ = ["Record", "batches", "merge_proteins", "usable_proteins"]
+
 MIN_RESIDUES_IN_BATCH = 100  # Each record counts for so many, so empty ones fill a batch too.
 _REPEAT = "repeat of an earlier record"
-
-
-@dataclass(frozen=True)
-class Record:
-    id: str
-    description: str
-    sequence: str
-    line: int
-    problem: str | None = None  # This says why the record cannot be scored.
-    taxon: int = 0  # Only a dataset's own proteins have one. The user gives that of queries.
-    is_partial: bool = False  # The file or the gene finder says that an end of the gene is missing.
-    is_pseudo: bool = False  # The file says that it is a pseudogene.
-    inner_stops: int = 0
 
 
 def batches(records: Iterable[Record], residues: float) -> Iterator[list[Record]]:

@@ -10,9 +10,11 @@ from pathlib import Path
 from typing import IO
 
 from signpair.errors import NO_ROOM, InputError, reason
+from signpair.files import StrPath
 
 STANDARD_INPUT = "-"
 DEFAULT_MAX_UNPACKED_BYTES = 100 * 10**9
+_OPEN_DESCRIPTORS = ("/dev/stdin", "/dev/fd/")  # On macOS their readers share one position.
 
 
 @dataclass(frozen=True)
@@ -23,8 +25,20 @@ class InputFile:
     name: str
     max_unpacked_bytes: int = DEFAULT_MAX_UNPACKED_BYTES
 
+    @classmethod
+    def of(cls, path: "StrPath | InputFile") -> "InputFile":
+        if isinstance(path, InputFile):
+            return path
+        return cls(Path(path), "standard input" if str(path) == STANDARD_INPUT else str(path))
+
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def can_be_read_twice(self) -> bool:
+        path = str(self.path)
+        is_stream = path == STANDARD_INPUT or path.startswith(_OPEN_DESCRIPTORS)
+        return not is_stream and self.path.is_file()
 
     def error(self, message: str, line: int | None = None) -> InputError:
         """Return an error whose message starts with the file's name and the line."""

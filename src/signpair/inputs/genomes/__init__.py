@@ -1,0 +1,1 @@
+"""The readers of genomes, starting from `read.py`."""
