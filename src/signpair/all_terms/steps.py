@@ -66,9 +66,10 @@ def search_sample(source: Search, sample: Sample, threads: int) -> Hits:
 
 
 def fit_model(training_data: TrainingData, sample: Sample, hits: Hits, seed: int) -> Model:
-    """Fit the heads and the combiners. The precision is the default."""
+    """Fit the heads, the combiners and the namer. The precision is the default."""
     classifier = training_data.fit(sample, hits)
-    return training_data.model(classifier, PredictionSettings().precision, seed)
+    namer = training_data.fit_namer(sample, hits, seed)
+    return training_data.model(classifier, PredictionSettings().precision, seed, namer)
 
 
 def train(

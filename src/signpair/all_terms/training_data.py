@@ -11,6 +11,8 @@ from signpair.api.model import Model
 from signpair.data.labels import Labels
 from signpair.data.taxonomy import Taxonomy
 from signpair.model.classifier import BySource
+from signpair.naming.fit import fit_namer
+from signpair.naming.namer import Namer
 from signpair.sources import SEARCH
 from signpair.sources.search import Search
 from signpair.sources.source import Source
@@ -48,12 +50,27 @@ class TrainingData:
             self.labels, self.sources, self.reference_features, sample, similarities
         )
 
-    def model(self, classifier: AllTerms, precision: float, seed: int) -> Model:
+    def fit_namer(self, sample: Sample, hits: Hits, seed: int) -> Namer | None:
+        search = self.search
+        return fit_namer(
+            search.reference, self.taxonomy, search.statistics, sample.queries, hits, seed
+        )
+
+    def model(
+        self, classifier: AllTerms, precision: float, seed: int, namer: Namer | None = None
+    ) -> Model:
         sources = {SEARCH: self.search, **self.sources}
         for name, features in self.reference_features.items():
             sources[name] = sources[name].for_all_terms(features)
         settings = {"evaluation": {"seed": seed}, "prediction": {"precision": precision}}
         reference = self.search.reference
         return Model(
-            reference, self.labels, sources, classifier, precision, settings, self.taxonomy
+            reference,
+            self.labels,
+            sources,
+            classifier,
+            precision,
+            settings,
+            self.taxonomy,
+            namer=namer,
         )

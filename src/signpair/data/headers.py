@@ -56,6 +56,18 @@ def other_ids(description: str) -> list[str]:
     return [name for field in fields for name in field.split(",") if name]
 
 
+def uniprot_names(description: str) -> tuple[str, str]:
+    """Return the protein's name and its gene's. Both are empty unless the header is UniProt's.
+
+    >>> uniprot_names("Protein RecA OS=Escherichia coli (strain K12) OX=83333 GN=recA PE=1 SV=2")
+    ('Protein RecA', 'recA')
+    """
+    name, separator, fields = description.partition(" OS=")
+    if not separator:
+        return "", ""
+    return name, fields.partition(" GN=")[2].partition(" PE=")[0].partition(" SV=")[0]
+
+
 @lru_cache(maxsize=1024)  # the rows of one query name the same proteins again and again
 def readable_name(description: str) -> str:
     """Return the gene and its product, without a database's other fields.

@@ -19,6 +19,7 @@ from signpair.loading.format_2 import from_format_2
 from signpair.model.clades import CladeRule
 from signpair.model.classifier import Classifier
 from signpair.model.file import DOCUMENT, FORMAT_VERSION
+from signpair.naming.namer import Namer
 from signpair.sources import SOURCES
 from signpair.sources.source import source_from
 from signpair.version import __version__
@@ -74,6 +75,7 @@ def _model(plain: dict[str, Any]) -> Model:
         dict(plain["settings"]),
         None if plain["taxonomy"] is None else archive.typed(Taxonomy, plain["taxonomy"]),
         archive.typed(CladeRule, plain["clade_rule"]),
+        None if plain.get("namer") is None else archive.typed(Namer, plain["namer"]),
     )
 
 

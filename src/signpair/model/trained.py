@@ -13,6 +13,7 @@ from signpair.data.taxonomy import Taxonomy
 from signpair.errors import require
 from signpair.model.clades import CladeRule, Clades, default_clade_rule, require_taxon
 from signpair.model.classifier import Classifier
+from signpair.naming.namer import Namer
 from signpair.sources.source import Source
 
 
@@ -28,6 +29,7 @@ class TrainedModel:
     settings: dict[str, Any]  # for the record: no prediction depends on them
     taxonomy: Taxonomy | None = None
     clade_rule: CladeRule = field(default_factory=default_clade_rule)
+    namer: Namer | None = None  # only a model of all terms has one, if its reference has names
 
     def __repr__(self) -> str:
         sizes = f"{len(self.labels.terms):,} categories, {len(self.reference):,} proteins"
@@ -63,4 +65,6 @@ class TrainedModel:
             source.check()
         if self.taxonomy:
             self.taxonomy.check()
+        if self.namer:
+            self.namer.check(len(self.reference))
         self.classifier.check(self.labels, self.sources)

@@ -1,0 +1,111 @@
+"""Fitting the probabilities of names, on proteins that were searched without their own species."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from signpair.align.hits import Hits
+from signpair.align.significance import Corrected
+from signpair.align.traceback import pair_score
+from signpair.arrays import Ints
+from signpair.data.headers import uniprot_names
+from signpair.data.proteins import Proteins
+from signpair.data.taxonomy import Taxonomy
+from signpair.naming.calibration import Calibration
+from signpair.naming.kingdoms import Kingdom, kingdoms_of
+from signpair.naming.namer import Namer
+from signpair.naming.names import Name, parse_name
+from signpair.naming.symbols import symbol_for
+from signpair.naming.vote import fits_family, vote_on_family, vote_on_product, vote_on_symbol
+from signpair.naming.voters import Query, Voters, VoteRule
+from signpair.naming.words import RIGHT, agreement, words_of
+
+EXACT = 0.8  # the agreement from which a name is right in nearly every word
+PIECE_EVERY = 8  # one query in so many is also cut to a piece
+PIECE_SHARES = 0.15, 0.4  # the least and the most of a protein that a piece has
+SHORTEST_PIECE = 30
+
+# These were fitted on Swiss-Prot. They are the prior of every fit, so a small reference keeps them.
+DEFAULTS = {
+    "product": Calibration([1.7, 2.9, 0.3, 1.0, 0.2, 0.4, 5.0, 0.0, 8.0, 0.2, 0.3, -4.7]),
+    "exact": Calibration([4.3, 0.8, 0.0, 1.8, 0.1, 0.6, 6.7, 0.0, 7.2, -0.1, 0.2, -5.2]),
+    "family": Calibration([1.4, 4.4, 0.2, 1.3, 0.0, 0.4, 5.3, 0.0, 7.9, 0.5, 0.3, -4.9]),
+    "symbol": Calibration([3.0, 0.9, 0.0, 2.4, 0.0, 0.4, 7.6, 1.4, 5.5, 0.0, -0.1, -4.0]),
+}
+
+Example = tuple[str, list[float], bool]  # which calibration, the features, and whether it is right
+
+
+def fit_namer(
+    reference: Proteins,
+    taxonomy: Taxonomy | None,
+    statistics: Corrected,
+    queries: Ints,
+    hits: Hits,
+    seed: int,
+) -> Namer | None:
+    """Fit on the reference's `queries` and their hits. A reference without names gives None."""
+    if not any(parse_name(uniprot_names(text)[0]) for text in reference.descriptions):
+        return None
+    namer = Namer(statistics, kingdoms_of(reference, taxonomy), VoteRule(), **DEFAULTS)
+    features, truths = defaultdict(list), defaultdict(list)
+    for kind, row, is_right in _examples(namer, reference, queries, hits, seed):
+        features[kind].append(row)
+        truths[kind].append(is_right)
+    fitted = {
+        kind: DEFAULTS[kind].refitted(np.array(rows), np.array(truths[kind]))
+        for kind, rows in features.items()
+    }
+    return replace(namer, **fitted)
+
+
+def _examples(
+    namer: Namer, reference: Proteins, queries: Ints, hits: Hits, seed: int
+) -> Iterator[Example]:
+    """Name each query, and a piece of some. A piece keeps its name only if it is marked partial."""
+    random = np.random.default_rng([seed, 2])
+    for row, protein in enumerate(queries.tolist()):
+        text, gene = uniprot_names(reference.descriptions[protein])
+        if not (name := parse_name(text)) or "(Fragment" in text:
+            continue
+        kingdom, found = Kingdom(namer.kingdoms[protein]), hits.columns[row] >= 0
+        gene = gene if symbol_for(gene, kingdom, kingdom) else ""
+        columns, scores = hits.columns[row, found], hits.scores[row, found].astype(float)
+        query = Query(reference.sequence(protein), columns, scores, kingdom)
+        voters = namer.voters(query, reference)
+        yield from _judged(voters, name, gene)
+        if row % PIECE_EVERY == 0 and (piece := _piece(voters, namer, reference, random)):
+            unmarked = _judged(namer.voters(piece, reference), name, gene)
+            yield from ((kind, features, False) for kind, features, _ in unmarked)
+            yield from _judged(namer.voters(replace(piece, is_partial=True), reference), name, gene)
+
+
+def _judged(voters: Voters, name: Name, gene: str) -> Iterator[Example]:
+    """Hold the three votes, and judge each winner by the true name and symbol."""
+    if not (product := vote_on_product(voters)):
+        return
+    words, truth = words_of(product.text), name.words | words_of(name.location)
+    yield "product", product.features, agreement(words, truth) >= RIGHT
+    winner = product.supporters[0].name
+    assert winner
+    yield "exact", product.features, agreement(winner.stem_words, name.stem_words) >= EXACT
+    if family := vote_on_family(voters, voters.named):
+        yield "family", family.features, fits_family(words_of(family.text), truth)
+    if gene and (symbol := vote_on_symbol(voters, product)):
+        yield "symbol", symbol.features, symbol.text.lower() == gene.lower()
+
+
+def _piece(
+    whole: Voters, namer: Namer, reference: Proteins, random: np.random.Generator
+) -> Query | None:
+    """Cut a random piece from the query, and score it against the whole protein's voters."""
+    sequence = whole.query.sequence
+    length = int(random.uniform(*PIECE_SHARES) * len(sequence))
+    if length < SHORTEST_PIECE:
+        return None
+    start = random.integers(len(sequence) - length + 1)
+    piece, hits = sequence[start : start + length], [voter.protein for voter in whole.all]
+    scores = [pair_score(piece, reference.sequence(hit), namer.statistics.scoring) for hit in hits]
+    return Query(piece, np.array(hits, np.intp), np.array(scores, float), whole.query.kingdom)

@@ -1,0 +1,138 @@
+"""Naming one protein: the exact name if it is sure, else its family's, else none."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from signpair.align.significance import Corrected
+from signpair.arrays import Bytes, check_array
+from signpair.data.annotation import HYPOTHETICAL
+from signpair.data.proteins import Proteins
+from signpair.errors import require
+from signpair.naming.calibration import Calibration
+from signpair.naming.enzymes import CLASSES, NumbersOf, having, is_complete, numbers_that_suit
+from signpair.naming.families import family_name
+from signpair.naming.kingdoms import Kingdom
+from signpair.naming.vote import (
+    FEATURES,
+    Candidate,
+    vote_on_family,
+    vote_on_product,
+    vote_on_symbol,
+)
+from signpair.naming.voters import Query, Voters, VoteRule
+
+SUPPORTERS = 5
+
+
+@dataclass(frozen=True)
+class Naming:
+    """What a protein is called."""
+
+    product: str = HYPOTHETICAL
+    product_probability: float | None = None
+    gene: str = ""
+    gene_probability: float | None = None
+    ec: list[str] = field(default_factory=list)  # the EC calls that the name leaves standing
+    supporters: list[str] = field(default_factory=list)  # the ids of the best hits of that name
+    is_family: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Namer:
+    """The model file keeps these fields. The names stay in the reference's descriptions."""
+
+    statistics: Corrected
+    kingdoms: Bytes  # (n_proteins,) of the reference
+    rule: VoteRule
+    product: Calibration  # that the name is right
+    exact: Calibration  # that it is right in nearly every word
+    family: Calibration
+    symbol: Calibration
+    least_exact: float = 0.5  # below this probability of being exact, only the family is named
+
+    def voters(self, query: Query, reference: Proteins) -> Voters:
+        return Voters(query, reference, self.kingdoms, self.statistics, self.rule)
+
+    def name(
+        self,
+        query: Query,
+        reference: Proteins,
+        precision: float,
+        ec_calls: Mapping[str, float],
+        numbers_of: NumbersOf,
+    ) -> Naming:
+        """Name a protein. `ec_calls` has the probability of each EC call, and of those above it."""
+        choice = _Choice(self, self.voters(query, reference), reference, ec_calls, numbers_of)
+        return (
+            choice.exact_name(precision)
+            or choice.family_name(precision)
+            or choice.enzyme_name()
+            or Naming()
+        )
+
+    def check(self, n_proteins: int) -> None:
+        check_array(self.kingdoms, "u", n_proteins)
+        require(self.kingdoms.max() < len(Kingdom), "a protein is of an unknown kingdom")
+        for calibration in (self.product, self.exact, self.family, self.symbol):
+            require(len(calibration.weights) == len(FEATURES) + 1, "the names lack a weight")
+
+
+@dataclass(frozen=True, eq=False)
+class _Choice:
+    """The ways to name one query. Each gives None if it is not sure enough."""
+
+    namer: Namer
+    voters: Voters
+    reference: Proteins
+    ec_calls: Mapping[str, float]
+    numbers_of: NumbersOf
+
+    def exact_name(self, precision: float) -> Naming | None:
+        namer = self.namer
+        if not (product := vote_on_product(self.voters)):
+            return None
+        probability = namer.product.probability(product.features)
+        exactness = namer.exact.probability(product.features)
+        if probability < precision or exactness < namer.least_exact:
+            return None
+        if not (naming := self._naming(product, probability)) or self._loses(naming, exactness):
+            return None
+        if symbol := vote_on_symbol(self.voters, product):
+            probability = namer.symbol.probability(symbol.features)
+            if probability >= precision:
+                return replace(naming, gene=symbol.text, gene_probability=probability)
+        return naming
+
+    def family_name(self, precision: float) -> Naming | None:
+        if not (family := vote_on_family(self.voters, self.voters.named)):
+            return None
+        probability = self.namer.family.probability(family.features)
+        if probability < precision or not (naming := self._naming(family, probability)):
+            return None
+        return None if self._loses(naming, probability) else replace(naming, is_family=True)
+
+    def enzyme_name(self) -> Naming | None:
+        """Name a protein after its surest EC number, since a hypothetical protein may have none."""
+        complete = sorted(filter(is_complete, self.ec_calls))
+        if not complete:
+            return None
+        number = max(complete, key=self.ec_calls.__getitem__)
+        if family := vote_on_family(self.voters, having(number, self.voters, self.numbers_of)):
+            probability = self.namer.family.probability(family.features)
+            if naming := self._naming(family, probability):
+                return replace(naming, is_family=True)
+        calls = [call for call in sorted(self.ec_calls) if call[0] == number[0]]
+        probability = max(self.ec_calls[call] for call in calls)
+        return Naming(family_name(CLASSES[number[0]]), probability, ec=calls, is_family=True)
+
+    def _naming(self, candidate: Candidate, probability: float) -> Naming | None:
+        if not self.voters.is_significant(candidate.supporters[0]):
+            return None
+        ec = numbers_that_suit(candidate.text, self.ec_calls, self.voters, self.numbers_of)
+        ids = [self.reference.ids[voter.protein] for voter in candidate.supporters[:SUPPORTERS]]
+        return Naming(candidate.text, probability, ec=ec, supporters=ids)
+
+    def _loses(self, naming: Naming, probability: float) -> bool:
+        """True if the name would cost the protein an EC number that is surer than the name."""
+        complete = {call: p for call, p in self.ec_calls.items() if is_complete(call)}
+        return complete.keys().isdisjoint(naming.ec) and max([0, *complete.values()]) > probability
