@@ -8,8 +8,8 @@ import numpy as np
 from signpair import archive
 from signpair.config import Dataset
 from signpair.inputs.downloads.locator import Locator
+from signpair.inputs.genomes.queries import stream_queries
 from signpair.inputs.log import InputLog
-from signpair.inputs.sequences.fasta import stream_fasta
 from signpair.inputs.sequences.records import Record, batches
 from signpair.jobs.sizes import QueryTotals
 from signpair.reference.data import Reference
@@ -23,7 +23,7 @@ def read_queries(
 ) -> Iterator[Record]:
     """Read and check one of a dataset's files of queries."""
     located, count = locate.logging_to(log)(file), 0
-    records = stream_fasta(
+    records = stream_queries(
         located, log, translate=dataset.translate, genetic_code=dataset.genetic_code
     )
     for count, record in enumerate(records, 1):

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import chain
 
 from signpair.files import StrPath
+from signpair.inputs.genomes.queries import count_queries, stream_queries
 from signpair.inputs.log import InputLog
-from signpair.inputs.sequences.fasta import count_records, stream_fasta
 from signpair.inputs.text.file import InputFile
 from signpair.model.predict import log_warnings, predict
 from signpair.model.request import Request
@@ -22,7 +22,7 @@ def predict_file(
     translate: bool,
     genetic_code: int,
 ) -> Iterator[Result]:
-    records = stream_fasta(file, log, translate=translate, genetic_code=genetic_code)
+    records = stream_queries(file, log, translate=translate, genetic_code=genetic_code)
     first = next(records)  # so that the wrong file fails before there is any output
-    results = predict(model, chain([first], records), threads, request, total=count_records(file))
+    results = predict(model, chain([first], records), threads, request, total=count_queries(file))
     return log_warnings(results, log)
