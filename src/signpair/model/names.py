@@ -6,9 +6,10 @@ import numpy as np
 
 from signpair.arrays import Floats, Ints
 from signpair.data.kinds import EC
+from signpair.data.main_clades import lineage_of
 from signpair.model.results import Hit
 from signpair.model.trained import TrainedModel
-from signpair.naming.kingdoms import Kingdom, kingdom_of
+from signpair.naming.kingdoms import kingdom_of
 from signpair.naming.namer import Naming
 from signpair.naming.voters import Query, Span
 
@@ -19,10 +20,7 @@ class ProteinNamer:
     def __init__(self, model: TrainedModel, precision: float, taxon: int | None = None) -> None:
         assert model.namer
         self._model, self._namer, self._precision = model, model.namer, precision
-        self._kingdom = Kingdom.UNKNOWN
-        if taxon is not None:
-            lineage = model.taxonomy.lineage(taxon) if model.taxonomy else []
-            self._kingdom = kingdom_of(lineage or [taxon])
+        self._kingdom = kingdom_of([] if taxon is None else lineage_of(model.taxonomy, taxon))
         self._is_ec = np.array([term.aspect == EC for term in model.labels.terms])
 
     def name(

@@ -8,6 +8,7 @@ import numpy as np
 
 from signpair.arrays import Bools
 from signpair.data.labels import Labels
+from signpair.data.main_clades import MAIN_CLADES
 from signpair.data.proteins import Proteins
 from signpair.data.taxonomy import Taxonomy
 from signpair.errors import require
@@ -47,14 +48,12 @@ class TrainedModel:
         if taxon is None:
             return np.zeros(len(self.labels.terms), bool)
         require_taxon(self.taxonomy, taxon)
-        assert self.clades
         return self.clades.absent(taxon)
 
     @cached_property
-    def clades(self) -> Clades | None:
-        if self.taxonomy is None:
-            return None
-        return Clades(self.labels, self.reference.taxa, self.taxonomy, self.clade_rule)
+    def clades(self) -> Clades:
+        taxonomy = self.taxonomy or MAIN_CLADES
+        return Clades(self.labels, self.reference.taxa, taxonomy, self.clade_rule)
 
     def check(self) -> None:
         """Raise a MismatchError unless all the parts fit together."""

@@ -8,6 +8,7 @@ from functools import lru_cache
 import numpy as np
 
 from signpair.arrays import Bytes
+from signpair.data import main_clades
 from signpair.data import taxonomy as taxa
 from signpair.data.proteins import Proteins
 from signpair.data.taxonomy import Taxonomy
@@ -32,6 +33,7 @@ EUKARYOTES = frozenset({Kingdom.FUNGI, Kingdom.ANIMALS, Kingdom.PLANTS, Kingdom.
 _BY_TAXON = {  # a clade comes before those within it
     taxa.BACTERIA: Kingdom.BACTERIA,
     taxa.ARCHAEA: Kingdom.ARCHAEA,
+    main_clades.PROKARYOTES: Kingdom.BACTERIA,
     taxa.VIRUSES: Kingdom.VIRUSES,
     taxa.EUKARYOTES: Kingdom.EUKARYOTES,
     taxa.FUNGI: Kingdom.FUNGI,
