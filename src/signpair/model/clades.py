@@ -30,6 +30,9 @@ LEAST_PROTEINS, LEAST_SHARE = 1000, 0.1  # either is enough
 LEAST_EXPECTED = 10
 STRAY_SHARE = 0.02  # of the expected count: a few annotations are mistakes, or describe a host
 
+# An enzyme that the reference has only in other clades is more often unstudied than missing.
+ENZYMES = ("GO:0003824",)  # catalytic activity
+
 # A prokaryote has organelles, such as the ribosome, but a homologue in a mitochondrion is no sign
 # of one. So these are dropped, but not the terms below them, which can raise them again.
 ORGANELLES = (
@@ -41,7 +44,8 @@ ORGANELLES = (
 
 # GO files these under terms that prokaryotes otherwise lack, such as "membrane-bounded organelle".
 PROKARYOTIC = (
-    "GO:0097691",  # bacterial extracellular vesicle, with the outer membrane vesicle
+    "GO:0061701",  # bacterial outer membrane vesicle
+    "GO:0097691",  # bacterial extracellular vesicle
     "GO:0030075",  # bacterial thylakoid
     "GO:0030077",  # plasma membrane light-harvesting complex
     "GO:0110143",  # magnetosome
@@ -68,8 +72,8 @@ class CladeRule:
     prokaryotic: tuple[str, ...] = ()
     go_constraints: tuple[Constraint, ...] = ()
     added_constraints: tuple[Constraint, ...] = ()
-    # Whether EC numbers and families such as KO are kept, wherever the reference has them.
-    keeps_families: bool = False
+    enzymes: tuple[str, ...] = ()  # the reference's counts drop neither these nor those below
+    keeps_families: bool = False  # whether that holds for EC numbers, KO, COG and Pfam too
 
 
 def default_clade_rule() -> CladeRule:
@@ -82,6 +86,7 @@ def default_clade_rule() -> CladeRule:
         prokaryotic=PROKARYOTIC,
         go_constraints=go_constraints(),
         added_constraints=ADDED_CONSTRAINTS,
+        enzymes=ENZYMES,
         keeps_families=True,
     )
 
@@ -160,7 +165,9 @@ class Clades:
     def _lacking(self, clade: int) -> list[str]:
         if clade not in self._lacking_by_clade:
             ids = [term.id for term in self.labels.terms]
-            kept = aspects_of(ids) if self.rule.keeps_families else {}
+            kept = self._below(self.rule.enzymes)
+            if self.rule.keeps_families:
+                kept.update(aspects_of(ids))
             rare = (ids[term] for term in self._rare_in(clade))
             self._lacking_by_clade[clade] = [term for term in rare if term and term not in kept]
         return self._lacking_by_clade[clade]
