@@ -80,6 +80,15 @@ def is_circular(contig: SeqRecord) -> bool:
     return contig.annotations.get("topology") == "circular"
 
 
+def is_pseudo(feature: SeqFeature) -> bool:
+    return "pseudo" in feature.qualifiers or "pseudogene" in feature.qualifiers
+
+
+def phase_of(feature: SeqFeature) -> int:
+    """Return the number of bases before the first whole codon."""
+    return {"2": 1, "3": 2}.get(first(feature.qualifiers, "codon_start"), 0)
+
+
 def first(qualifiers: Qualifiers, *keys: str) -> str:
     """Return the first value of the first key that has one, or else an empty string."""
     for key in keys:

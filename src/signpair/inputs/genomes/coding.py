@@ -8,7 +8,7 @@ from Bio.Data.CodonTable import unambiguous_dna_by_id
 from Bio.SeqFeature import SeqFeature
 from Bio.SeqRecord import SeqRecord
 
-from signpair.data.genome import Genome, GenomeProtein, GffLine, UniqueNames, first
+from signpair.data.genome import Genome, GenomeProtein, GffLine, UniqueNames, first, is_pseudo
 from signpair.data.record import Record
 from signpair.inputs.genomes.limits import check_protein_count
 from signpair.inputs.genomes.request import GenomeRequest
@@ -38,6 +38,7 @@ class Cds:
     in_pseudogene: bool = False
     lines: tuple[GffLine, ...] = ()
     names: tuple[str, ...] = ()  # GFF3 offers these as the protein's id, the best first.
+    locus: str = ""  # This names the gene, for a CDS that has no locus tag.
     product: str = ""  # This is the transcript's or the gene's, for a CDS that has none.
 
     def get(self, *keys: str) -> str:
@@ -45,7 +46,7 @@ class Cds:
 
     @property
     def is_pseudo(self) -> bool:
-        return self.in_pseudogene or bool({"pseudo", "pseudogene"} & self.feature.qualifiers.keys())
+        return self.in_pseudogene or is_pseudo(self.feature)
 
     @property
     def needs_translating(self) -> bool:
@@ -93,16 +94,6 @@ def _as_id(name: str) -> str:
     return "_".join(name.split())
 
 
-def _locus(gene: Cds, protein_id: str) -> str:
-    """Without a locus tag, only a database's id shows isoforms: paralogues may share a symbol."""
-    if locus := gene.get("locus_tag"):
-        return _as_id(locus)
-    for reference in gene.feature.qualifiers.get("db_xref", []):
-        if reference.startswith("GeneID:"):
-            return _as_id(gene.get("gene") or reference)
-    return protein_id
-
-
 def _protein(request: GenomeRequest, gene: Cds, name: str, default_code: int) -> GenomeProtein:
     product = " ".join((gene.get("product") or gene.product).split())
     translation = given = "".join(gene.get("translation").split()).removesuffix("*")
@@ -122,7 +113,8 @@ def _protein(request: GenomeRequest, gene: Cds, name: str, default_code: int) ->
     is_partial = any(missing_ends(gene.feature)) or "partial" in gene.feature.qualifiers
     record = replace(record, is_pseudo=gene.is_pseudo, is_partial=is_partial or record.is_partial)
     written = given if gene.is_pseudo else translation
-    return GenomeProtein(record, _locus(gene, name), product, written, gene.feature, gene.lines)
+    locus = _as_id(gene.get("locus_tag") or gene.locus) or name
+    return GenomeProtein(record, locus, product, written, gene.feature, gene.lines)
 
 
 def _own_code(request: GenomeRequest, gene: Cds) -> int | None:

@@ -50,7 +50,9 @@ def _holds_dna(file: InputFile) -> bool:
 
 
 def _is_whole_gene(contig: SeqRecord) -> bool:
-    """Return True if the sequence is one reading frame from its start codon to its end."""
+    """Return True if the sequence is one reading frame with a start, or NCBI calls it a CDS."""
+    if "[gbkey=CDS]" in contig.description:
+        return True
     if len(contig) % 3:
         return False
     bases = bases_of(contig).upper()

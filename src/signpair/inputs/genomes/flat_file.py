@@ -3,12 +3,14 @@
 import io
 import re
 import warnings
+from collections import defaultdict
 from dataclasses import replace
 
 from Bio import BiopythonParserWarning, SeqIO
+from Bio.SeqFeature import SeqFeature
 from Bio.SeqRecord import SeqRecord
 
-from signpair.data.genome import Genome, GenomeProtein, UniqueNames, has_bases
+from signpair.data.genome import Genome, GenomeProtein, UniqueNames, first, has_bases, is_pseudo
 from signpair.errors import InputError, reason
 from signpair.inputs.genomes.coding import Cds, genome_of
 from signpair.inputs.genomes.gene_calling import call_genes
@@ -132,16 +134,22 @@ def _drop_unplaced_features(request: GenomeRequest, contig: SeqRecord) -> None:
 
 
 def _coding_sequences(contigs: list[SeqRecord]) -> list[Cds]:
-    genes = []
+    """Join each CDS to its gene. A symbol serves for that only if no other gene has it."""
+    genes_by_name = defaultdict(list)
     for contig in contigs:
-        pseudogenes = {
-            tag
-            for feature in contig.features
-            if feature.type == "gene" and {"pseudo", "pseudogene"} & feature.qualifiers.keys()
-            for tag in feature.qualifiers.get("locus_tag", [])
-        }
         for feature in contig.features:
-            if feature.type == "CDS":
-                tags = feature.qualifiers.get("locus_tag", [])
-                genes.append(Cds(contig, feature, in_pseudogene=not pseudogenes.isdisjoint(tags)))
-    return genes
+            if feature.type == "gene" and (name := _gene_name(feature)):
+                genes_by_name[name].append(feature)
+    found = []
+    for contig in contigs:
+        for cds in (feature for feature in contig.features if feature.type == "CDS"):
+            genes = genes_by_name.get(_gene_name(cds), [])
+            if len(genes) == 1:
+                found.append(Cds(contig, cds, is_pseudo(genes[0]), locus=_gene_name(cds)))
+            else:
+                found.append(Cds(contig, cds))
+    return found
+
+
+def _gene_name(feature: SeqFeature) -> str:
+    return first(feature.qualifiers, "locus_tag", "gene")

@@ -12,7 +12,12 @@ from Bio.SeqRecord import SeqRecord
 from signpair.data.genome import GENE_CALLER, Genome, bases_of
 from signpair.inputs.genomes.coding import Cds, genome_of
 from signpair.inputs.genomes.limits import check_bases_to_call
-from signpair.inputs.genomes.other_dna import check_contigs, check_genes, coding_share
+from signpair.inputs.genomes.other_dna import (
+    check_contigs,
+    check_genes,
+    coding_share,
+    lacks_operons,
+)
 from signpair.inputs.genomes.request import GenomeRequest
 from signpair.inputs.genomes.translation import BACTERIAL_CODE, MYCOPLASMA_CODE
 
@@ -39,7 +44,7 @@ def call_genes(request: GenomeRequest, contigs: list[SeqRecord]) -> Genome:
         found, mode = _trained_genes(request, dna), "trained on this genome"
     else:
         found, mode = _find(_ready_finder(code), dna, request.threads), "in metagenomic mode"
-    check_genes(request, found, dna)
+    check_genes(request, found, contigs)
     genes = [
         cds
         for contig, own_genes in zip(contigs, found, strict=True)
@@ -61,7 +66,8 @@ def _trained_genes(request: GenomeRequest, dna: Sequence[str]) -> list[pyrodigal
     if request.genetic_code or share >= USUAL_CODING_SHARE:
         return found
     recoded = _find(_trained_finder(dna, MYCOPLASMA_CODE), dna, request.threads)
-    if coding_share(recoded, dna) < max(share + MIN_GAIN_OF_CODE_4, MIN_SHARE_OF_CODE_4):
+    least = max(share + MIN_GAIN_OF_CODE_4, MIN_SHARE_OF_CODE_4)
+    if coding_share(recoded, dna) < least or lacks_operons(recoded):
         return found
     reason = "genetic code 4 used, since genes read through TGA; --genetic-code overrides that"
     request.log.add(request.file, "warning", reason)

@@ -26,7 +26,7 @@ _PRODIGAL_CODE = re.compile(r"# Model Data:.*\btransl_table=(\d+)")
 
 
 def read_gff_with_dna(request: GenomeRequest) -> Genome:
-    items, contigs = parse_gff(request.file)
+    items, contigs = parse_gff(request.file, request.log)
     if not contigs:
         raise request.file.error(
             "is GFF3 without a sequence. Give the FASTA file of its contigs or proteins as the "
@@ -36,7 +36,7 @@ def read_gff_with_dna(request: GenomeRequest) -> Genome:
 
 
 def read_gff_beside_contigs(request: GenomeRequest, gff: InputFile) -> Genome:
-    items, _ = parse_gff(gff)
+    items, _ = parse_gff(gff, request.log)
     return _from_dna(
         request, gff, items, list(read_contigs(request.file, read_lines(request.file)))
     )
@@ -44,7 +44,7 @@ def read_gff_beside_contigs(request: GenomeRequest, gff: InputFile) -> Genome:
 
 def read_gff_beside_proteins(request: GenomeRequest, gff: InputFile, fasta: Genome) -> Genome:
     """Give each CDS its protein. Those that the GFF3 file lacks come last, without coordinates."""
-    items, contigs = parse_gff(gff)
+    items, contigs = parse_gff(gff, request.log)
     lines = _lines_by_contig(items)
     contigs = contigs or [_without_bases(name, lines[name]) for name in lines]
     genes = _coding_sequences(gff, contigs, lines)

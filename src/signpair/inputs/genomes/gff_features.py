@@ -16,6 +16,7 @@ from Bio.SeqRecord import SeqRecord
 from signpair.data.feature_names import FLAGS, GFF_ATTRIBUTES, GFF_TYPES, SHARED_TYPES
 from signpair.data.genome import GffLine, Qualifiers, first, is_circular
 from signpair.inputs.genomes.coding import Cds
+from signpair.inputs.genomes.protein_fasta import locus_of
 
 _KEYS = {kind: key for key, kind in GFF_TYPES.items()} | {kind: kind for kind in SHARED_TYPES}
 _QUALIFIERS = {name.lower(): key for key, name in GFF_ATTRIBUTES.items()} | {
@@ -117,9 +118,8 @@ def _in_reading_order(lines: Sequence[GffLine]) -> list[GffLine]:
     """Sort from 5' to 3'. The parts of a trans-spliced gene are numbered, or listed in order."""
     if all(first(line.attributes, "part").isdecimal() for line in lines):
         return sorted(lines, key=lambda line: int(first(line.attributes, "part")))
-    if "trans-splicing" in lines[0].attributes.get("exception", []):
-        return list(lines)
-    if "trans_splicing" in lines[0].attributes:
+    attributes = lines[0].attributes
+    if "trans_splicing" in attributes or "trans-splicing" in attributes.get("exception", []):
         return list(lines)
     return sorted(lines, key=lambda line: line.start, reverse=lines[0].strand == "-")
 
@@ -185,11 +185,13 @@ def _cds(
         without_prefix(transcript),
         without_prefix(lines[0].id),
     )
+    gene_ids = (first(line.attributes, "geneID", "gene_id") for line in ancestors)
     products = (first(line.attributes, "product") for line in ancestors)
     return Cds(
         contig,
         feature,
         names=names,
+        locus=next(filter(None, gene_ids), locus_of(parent, "")),
         in_pseudogene=any(map(_is_pseudo, ancestors)),
         lines=tuple(lines),
         product=next(filter(None, products), ""),

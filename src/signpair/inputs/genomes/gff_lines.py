@@ -8,6 +8,8 @@ from Bio.SeqRecord import SeqRecord
 
 from signpair.data.genome import GffLine, Qualifiers
 from signpair.inputs.genomes.contigs import read_contigs
+from signpair.inputs.genomes.gff_ids import separate_repeated_ids
+from signpair.inputs.log import InputLog
 from signpair.inputs.text.file import InputFile
 from signpair.inputs.text.lines import read_lines
 
@@ -17,8 +19,15 @@ _GTF = re.compile(r'\b(gene_id|transcript_id) "')
 _POSITION = re.compile("[0-9]{1,12}")
 
 
-def parse_gff(file: InputFile) -> tuple[list[GffLine | str], list[SeqRecord]]:
+def parse_gff(file: InputFile, log: InputLog) -> tuple[list[GffLine | str], list[SeqRecord]]:
     """Return the features among the directives and comments, and the contigs that follow them."""
+    items, contigs = _parse(file)
+    repeats = separate_repeated_ids([item for item in items if isinstance(item, GffLine)])
+    log.add(file, "warning", "ids of several features, which were numbered", len(repeats), repeats)
+    return items, contigs
+
+
+def _parse(file: InputFile) -> tuple[list[GffLine | str], list[SeqRecord]]:
     items: list[GffLine | str] = []
     lines = read_lines(file)
     for number, line in lines:

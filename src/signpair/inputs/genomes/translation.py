@@ -10,7 +10,7 @@ from Bio.SeqFeature import AfterPosition, BeforePosition, SeqFeature
 from Bio.SeqRecord import SeqRecord
 from Bio.SeqUtils import seq1
 
-from signpair.data.genome import first, has_bases
+from signpair.data.genome import has_bases, phase_of
 from signpair.inputs.sequences.nucleotides import STANDARD_CODE
 
 BACTERIAL_CODE = 11
@@ -35,11 +35,6 @@ def missing_ends(feature: SeqFeature) -> tuple[bool, bool]:
     three_prime = tail.start if tail.strand == -1 else tail.end
     fuzzy = (BeforePosition, AfterPosition)
     return isinstance(five_prime, fuzzy) or phase_of(feature) > 0, isinstance(three_prime, fuzzy)
-
-
-def phase_of(feature: SeqFeature) -> int:
-    """Return the number of bases before the first whole codon."""
-    return {"2": 1, "3": 2}.get(first(feature.qualifiers, "codon_start"), 0)
 
 
 def translate_cds(feature: SeqFeature, contig: SeqRecord, code: int) -> str:

@@ -20,6 +20,7 @@ from signpair.outputs.genome.qualifiers import GENBANK_KEYS, annotated
 _INDENT = " " * 21
 _WIDTH = 58
 _PLAIN_WORD = re.compile(r"[\w().,:<>^+-]+")
+_MOLECULE = re.compile(r"([sdm]s-)?\b[mtrc]?[DR]NA")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 # A line may end at a lone space, unless a reader would take the quote before it for the last.
 _BREAK = re.compile(r'(?<=[^\s"]) (?=\S)')
@@ -58,17 +59,14 @@ def _record(genome: Genome, contig: SeqRecord, qualifiers: dict[int, Qualifiers]
         SeqFeature(f.location, f.type, qualifiers=qualifiers.get(id(f), f.qualifiers))
         for f in contig.features
     ]
-    if "molecule_type" not in contig.annotations and not _has_source(contig):
-        source = {"organism": [genome.organism or "unidentified"], "mol_type": ["genomic DNA"]}
-        if genome.taxon:
-            source["db_xref"] = [f"taxon:{genome.taxon}"]
-        record.features.insert(
-            0, SeqFeature(SimpleLocation(0, len(contig)), "source", qualifiers=source)
-        )
-    defaults = {"source": genome.organism, "organism": genome.organism} if genome.organism else {}
-    record.annotations = defaults | contig.annotations  # type: ignore[assignment]
+    record.annotations = dict(contig.annotations)
+    if "molecule_type" not in contig.annotations:  # The contig came from FASTA or GFF3.
+        organism = genome.organism or "unidentified"
+        record.annotations |= {"source": organism, "organism": organism}
+        if not any(feature.type == "source" for feature in contig.features):
+            record.features.insert(0, _source(contig, organism, genome.taxon))
     # EMBL has longer words for the molecule than fit in a LOCUS line.
-    molecule = re.search(r"([sdm]s-)?\b[mtrc]?[DR]NA", str(contig.annotations.get("molecule_type")))
+    molecule = _MOLECULE.search(str(contig.annotations.get("molecule_type")))
     record.annotations["molecule_type"] = molecule[0] if molecule else "DNA"
     record.annotations["topology"] = "circular" if is_circular(contig) else "linear"
     record.name = "_".join(contig.name.split())
@@ -76,8 +74,11 @@ def _record(genome: Genome, contig: SeqRecord, qualifiers: dict[int, Qualifiers]
     return record
 
 
-def _has_source(contig: SeqRecord) -> bool:
-    return any(feature.type == "source" for feature in contig.features)
+def _source(contig: SeqRecord, organism: str, taxon: int) -> SeqFeature:
+    qualifiers = {"organism": [organism], "mol_type": ["genomic DNA"]}
+    if taxon:
+        qualifiers["db_xref"] = [f"taxon:{taxon}"]
+    return SeqFeature(SimpleLocation(0, len(contig)), "source", qualifiers=qualifiers)
 
 
 class _Writer(GenBankWriter):

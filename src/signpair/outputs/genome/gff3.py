@@ -6,11 +6,16 @@ from dataclasses import replace
 from urllib.parse import quote, unquote
 
 from signpair.data.annotation import Annotation
-from signpair.data.genome import Genome, GffLine, Qualifiers, bases_of, has_bases
+from signpair.data.genome import Genome, GffLine, bases_of, has_bases, is_circular
 from signpair.files import StrPath, atomic_write
 from signpair.outputs.genome.faa import fasta_entry
 from signpair.outputs.genome.gff_from_features import gff_lines
-from signpair.outputs.genome.gff_repairs import repaired, valid_attributes
+from signpair.outputs.genome.gff_repairs import (
+    circular_regions,
+    detach_orphans,
+    set_phases,
+    valid_attributes,
+)
 from signpair.outputs.genome.qualifiers import GFF_KEYS, annotated
 
 _SPECIAL_IN_COLUMN = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029%]")
@@ -24,19 +29,30 @@ def write_gff3(genome: Genome, annotations: Sequence[Annotation], path: StrPath)
         items, cds_lines = genome.gff, [protein.lines for protein in genome.proteins]
     else:
         items, cds_lines = gff_lines(genome)
-    attributes: dict[GffLine, Qualifiers] = {}
-    for protein, annotation, lines in zip(genome.proteins, annotations, cds_lines, strict=True):
-        for line in lines:  # A line that isoforms share tells of the first.
-            given = valid_attributes(line.attributes)
-            attributes.setdefault(line, annotated(given, protein, annotation, GFF_KEYS))
-    copies = [item if isinstance(item, str) else _copy(item, attributes) for item in items]
+    copies = {
+        line: replace(line, attributes=valid_attributes(line.attributes))
+        for line in items
+        if isinstance(line, GffLine)
+    }
+    _annotate(genome, annotations, [[copies[line] for line in lines] for lines in cds_lines])
+    lines = list(copies.values())
+    detach_orphans(lines)
+    body = [item if isinstance(item, str) else copies[item] for item in items]
     with atomic_write(path) as stream:
-        for text in _texts(genome, repaired(copies)):
+        for text in _texts(genome, [*circular_regions(genome, lines), *body]):
             stream.write(text.encode())
 
 
-def _copy(line: GffLine, new_attributes: dict[GffLine, Qualifiers]) -> GffLine:
-    return replace(line, attributes=new_attributes.get(line) or valid_attributes(line.attributes))
+def _annotate(
+    genome: Genome, annotations: Sequence[Annotation], cds_lines: Sequence[Sequence[GffLine]]
+) -> None:
+    """Annotate each protein's lines in place. A line that isoforms share tells of the first."""
+    done: set[GffLine] = set()
+    for protein, annotation, lines in zip(genome.proteins, annotations, cds_lines, strict=True):
+        set_phases(lines)
+        for line in set(lines) - done:
+            line.attributes = annotated(line.attributes, protein, annotation, GFF_KEYS)
+        done.update(lines)
 
 
 def _texts(genome: Genome, items: Sequence[GffLine | str]) -> Iterator[str]:
@@ -60,8 +76,10 @@ def _sequence_regions(genome: Genome, items: Sequence[GffLine | str]) -> Iterato
     for contig in genome.contigs:
         if has_bases(contig) or not genome.gff:
             ends[str(contig.id)] = len(contig)
-        elif contig.id in ends:
-            ends[contig.id] = max(ends[contig.id], len(contig))
+    circles = {contig.id for contig in genome.contigs if is_circular(contig)}
+    for line in items:
+        if isinstance(line, GffLine) and line.contig in ends and line.contig not in circles:
+            ends[line.contig] = max(ends[line.contig], line.end)
     for name, end in ends.items():
         if end:
             yield f"##sequence-region {quote(name, _SAFE_IN_CONTIG)} 1 {end}\n"

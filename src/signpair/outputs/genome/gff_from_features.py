@@ -17,6 +17,8 @@ from signpair.data.genome import (
     UniqueNames,
     first,
     is_circular,
+    is_pseudo,
+    phase_of,
 )
 
 _SAID_BY_COLUMNS = {"ID", "Parent", "codon_start", "translation"}
@@ -29,11 +31,6 @@ def gff_lines(genome: Genome) -> tuple[list[GffLine | str], list[tuple[GffLine, 
     items: list[GffLine | str] = []
     lines_of: dict[int, tuple[GffLine, ...]] = {}
     for contig in genome.contigs:
-        if is_circular(contig) and not any(_is_whole(f, contig) for f in contig.features):
-            attributes = {"ID": [names.take(f"region-{contig.id}")], "Is_circular": ["true"]}
-            items.append(
-                GffLine(str(contig.id), ".", "region", 1, len(contig), attributes=attributes)
-            )
         for feature in contig.features:
             if id(feature) not in ids:
                 name = f"{_type(feature)}-{_locus(feature) or contig.id}"
@@ -49,7 +46,7 @@ def gff_lines(genome: Genome) -> tuple[list[GffLine | str], list[tuple[GffLine, 
 
 
 def _type(feature: SeqFeature) -> str:
-    if feature.type == "gene" and {"pseudo", "pseudogene"} & feature.qualifiers.keys():
+    if feature.type == "gene" and is_pseudo(feature):
         return "pseudogene"
     return GFF_TYPES.get(feature.type, str(feature.type))
 
@@ -113,10 +110,7 @@ def _lines(contig: SeqRecord, feature: SeqFeature, links: Qualifiers) -> list[Gf
     )
     lines = [replace(whole, start=start, end=end, strand=strand) for start, end, strand in parts]
     if feature.type == "CDS":
-        phase = {"2": 1, "3": 2}.get(first(feature.qualifiers, "codon_start"), 0)
-        for line in lines:
-            line.phase = str(phase)
-            phase = (phase - (line.end - line.start + 1)) % 3
+        lines[0].phase = str(phase_of(feature))  # The other phases follow from it.
     elif feature.type.endswith("RNA") and len(lines) > 1:
         exons = [replace(line, type="exon", attributes={"Parent": links["ID"]}) for line in lines]
         return [whole, *exons]

@@ -1,8 +1,8 @@
 """This module mends the common faults for which a validator rejects other tools' GFF3."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from signpair.data.genome import GffLine, Qualifiers, UniqueNames
+from signpair.data.genome import Genome, GffLine, Qualifiers, first, is_circular
 
 _RESERVED = {
     *("ID", "Name", "Alias", "Parent", "Target", "Gap", "Derives_from", "Note", "Dbxref"),
@@ -19,33 +19,7 @@ def valid_attributes(attributes: Qualifiers) -> Qualifiers:
     return valid
 
 
-def repaired(items: Sequence[GffLine | str]) -> Sequence[GffLine | str]:
-    """Mend the lines in place, and return them."""
-    lines = [item for item in items if isinstance(item, GffLine)]
-    _separate_repeated_ids(lines)
-    _set_phases(lines)
-    _detach_orphans(lines)
-    return items
-
-
-def _separate_repeated_ids(lines: Sequence[GffLine]) -> None:
-    """Lines may share an id only if they are parts of one feature."""
-    names = UniqueNames()
-    new_ids: dict[tuple[str, str, str, tuple[str, ...]], str] = {}
-    in_contig: dict[tuple[str, str], str] = {}
-    for line in lines:
-        if given := line.id:
-            key = line.contig, given, line.type, tuple(line.parents)
-            if key not in new_ids:
-                new_ids[key] = names.take(given)
-            line.attributes["ID"] = [new_ids[key]]
-            in_contig.setdefault((line.contig, given), new_ids[key])
-    for line in lines:
-        if line.parents:
-            line.attributes["Parent"] = [in_contig.get((line.contig, p), p) for p in line.parents]
-
-
-def _detach_orphans(lines: Sequence[GffLine]) -> None:
+def detach_orphans(lines: Sequence[GffLine]) -> None:
     """Keep the name of a parent that the file lacks, under a key that refers to nothing."""
     known = {(line.contig, line.id) for line in lines}
     for line in lines:
@@ -56,8 +30,18 @@ def _detach_orphans(lines: Sequence[GffLine]) -> None:
                 del line.attributes["Parent"]
 
 
-def _set_phases(lines: Sequence[GffLine]) -> None:
-    """Give each part of a CDS the phase that follows from the parts before it."""
-    for line in lines:
-        if line.type == "CDS" and line.phase == ".":
-            line.phase = "0"
+def set_phases(parts: Sequence[GffLine]) -> None:
+    """Give each part of a CDS, from 5' to 3', the phase that follows from those before it."""
+    phase = int(parts[0].phase) if parts and parts[0].phase != "." else 0
+    for part in parts:
+        part.phase = str(phase)
+        phase = (phase - (part.end - part.start + 1)) % 3
+
+
+def circular_regions(genome: Genome, lines: Sequence[GffLine]) -> Iterator[GffLine]:
+    """Yield a line for each circular contig that has none to say so."""
+    marked = {line.contig for line in lines if first(line.attributes, "Is_circular")}
+    for contig in genome.contigs:
+        if is_circular(contig) and contig.id not in marked:
+            attributes = {"Is_circular": ["true"]}
+            yield GffLine(str(contig.id), ".", "region", 1, len(contig), attributes=attributes)
