@@ -12,8 +12,13 @@ Kind = Literal[
     "low_complexity",
     "pseudogene",
     "inner_stops",
+    "partial",
+    "fragment",
+    "part_of_hit",
+    "regions",
     "no_hit",
     "unsupported",
+    "rests_on_part",
 ]
 
 WORDING: dict[Kind, str] = {
@@ -24,9 +29,14 @@ WORDING: dict[Kind, str] = {
     "low_complexity": "no call: low complexity, and no significant hit",
     "pseudogene": "no call: marked as a pseudogene",
     "inner_stops": "no call: a broken gene, with {} inside",
+    "partial": "a partial gene, which lacks an end",
+    "fragment": "perhaps a fragment: aligns with only {} of its best hit",
+    "part_of_hit": "aligns with only {} of its best hit",
+    "regions": "regions of different families: {}",
     # A note on a call continues the words "This call".
     "no_hit": "rests on {}, not on a hit",
     "unsupported": "has no significant hit behind it",
+    "rests_on_part": "rests on a hit of which only {} aligns",
 }
 BROKEN_KINDS: set[Kind] = {"pseudogene", "inner_stops"}
 NO_CALL_KINDS: set[Kind] = {"unknown_residues", "repeat", "short", "low_complexity", *BROKEN_KINDS}

@@ -1,8 +1,8 @@
 """All that a method sees of proteins: their scores against the reference."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import issparse, vstack
@@ -12,6 +12,19 @@ from signpair.data.proteins import Proteins
 from signpair.data.statistics import Pairs, Statistics
 
 Rows = Callable[[Ints], "Similarities"]
+Range = tuple[int, int]  # a first and a last residue, counted from 1
+
+
+class Regions(NamedTuple):
+    """The separate parts of one query that resemble different families, in order."""
+
+    ranges: list[Range]
+    searched: "Similarities"  # with a row for each region, as if it were a protein
+
+    def unbounded(self) -> "Regions":
+        """Return the same regions, with no hit too long for them."""
+        extents = np.full(len(self.ranges), np.inf)
+        return Regions(self.ranges, replace(self.searched, extents=extents))
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +38,10 @@ class Similarities:
     reference_self_scores: Floats  # (n_reference,)
     statistics: Statistics | None = None
     is_kernel: bool = False  # True if the scores are known to be positive semidefinite
+    # Once a search is divided: the most residues of a hit that each query can match, and the
+    # regions of the queries that have several, by row.
+    extents: Floats | None = field(default=None, kw_only=True)
+    regions: Mapping[int, Regions] = field(default_factory=dict, kw_only=True)
 
     @staticmethod
     def of_normalized(

@@ -1,7 +1,8 @@
 """From a search to results: score, select the rows that were asked for, and explain those."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import compress
 
 import numpy as np
@@ -9,18 +10,25 @@ from scipy.special import expit
 
 from signpair.align.complexity import no_call_reason
 from signpair.arrays import Bools, Floats, Ints, distinct
-from signpair.data.notes import Note
+from signpair.data.kinds import EC
+from signpair.data.labels import Labels
+from signpair.data.notes import Kind, Note
+from signpair.data.similarities import Range, Regions
 from signpair.errors import listed
 from signpair.model.classifier import BySource, Query, Scores
 from signpair.model.evidence import Explainer, main_sources
 from signpair.model.homologues import Homologues, homologues_of
 from signpair.model.lookup import have_terms
+from signpair.model.names import ProteinNamer
 from signpair.model.request import Request
 from signpair.model.results import Hit, Prediction, Result
 from signpair.model.trained import TrainedModel
+from signpair.naming.joining import join_names
+from signpair.naming.namer import Naming
 
 SUPPORTERS = 5
 PICTURED = 3  # hits of each protein
+WHOLE = 0.6  # a note tells if less of a hit aligns; it decides no call
 
 
 class Annotator:
@@ -46,7 +54,12 @@ class Annotator:
         self._scorer = model.classifier.scorer(model.labels, similarities, columns, least)
         # Homologues come from the first source that has E-values.
         with_evalues = (source for source in similarities.values() if source.statistics)
-        self._searched = next((source.against(columns) for source in with_evalues), None)
+        searched = next(with_evalues, None)
+        self._searched = searched.against(columns) if searched else None
+        self._regions = searched.regions if searched else {}
+        self._namer = None
+        if model.namer and request.detail in ("genome", "alignments"):
+            self._namer = ProteinNamer(model, self._precision, request.taxon)
 
     def results(self, block: Sequence[Query]) -> list[Result]:
         """Annotate a few queries. The classifier scores them together."""
@@ -63,31 +76,65 @@ class Annotator:
         self, query: Query, by_group: Sequence[Scores], homologues: Homologues | None
     ) -> Result:
         model, request, queries = self._model, self._request, self._queries
+        sequence, regions = queries.sequence(query.row), self._regions.get(query.row)
         has_hit = homologues.any() if homologues else None
-        no_call = query.broken or no_call_reason(queries.sequence(query.row), bool(has_hit))
-        explainer = Explainer(model.reference, model.labels, homologues, request.spell)
-        details = _Details(model, request, homologues, explainer, self._precision)
+        no_call = query.broken or no_call_reason(sequence, bool(has_hit))
+        calls = [self._calls(scores, homologues) & (no_call is None) for scores in by_group]
 
-        predictions = []
-        for number, scores in zip(query.groups, by_group, strict=True):
-            probabilities = expit(scores.log_odds)
-            calls = (probabilities >= self._precision) & (no_call is None)
-            if request.require_hit and homologues:
-                having = have_terms(model.labels, homologues.candidates, scores.terms[calls])
-                calls[calls] = homologues.any_of_each(having)
-            entries = self._selected(scores, probabilities, calls)
-            if len(entries):
-                predictions += details.predictions(number, scores, entries, calls[entries])
-
-        best_hit = None
+        best_hit, hits, name = None, [], None
         if homologues and has_hit and request.detail != "none":
             best_hit = homologues.hit(homologues.best()[0])
-        name, description = request.spell(queries.ids[query.row]), queries.descriptions[query.row]
-        notes = (no_call,) if no_call else ()
-        hits: tuple[Hit, ...] = ()
-        if homologues and request.detail == "genome":
-            hits = tuple(map(homologues.hit, homologues.best(count=PICTURED)))
-        return Result(name, description, predictions, notes, has_hit, best_hit, hits)
+            hits = _pictured(homologues, regions) if request.detail == "genome" else []
+            if self._namer and not no_call:
+                name = self._name(query, by_group, calls, homologues, regions)
+        if name and request.detail == "genome":
+            _drop_other_ec_calls(model.labels, by_group, calls, name)
+
+        ranges = tuple(regions.ranges) if regions else ()
+        notes = (no_call,) if no_call else _protein_notes(query, len(sequence), best_hit, ranges)
+        explainer = Explainer(model.reference, model.labels, homologues, request.spell)
+        details = _Details(model, request, homologues, explainer, self._precision, ranges, notes)
+        predictions = []
+        for number, scores, called in zip(query.groups, by_group, calls, strict=True):
+            if len(entries := self._selected(scores, expit(scores.log_odds), called)):
+                predictions += details.predictions(number, scores, entries, called[entries])
+        protein, description = (
+            request.spell(queries.ids[query.row]),
+            queries.descriptions[query.row],
+        )
+        return Result(
+            protein, description, predictions, notes, has_hit, best_hit, tuple(hits), name, ranges
+        )
+
+    def _calls(self, scores: Scores, homologues: Homologues | None) -> Bools:
+        calls: Bools = expit(scores.log_odds) >= self._precision
+        if self._request.require_hit and homologues:
+            having = have_terms(self._model.labels, homologues.candidates, scores.terms[calls])
+            calls[calls] = homologues.any_of_each(having)
+        return calls
+
+    def _name(
+        self,
+        query: Query,
+        by_group: Sequence[Scores],
+        calls: Sequence[Bools],
+        homologues: Homologues,
+        regions: Regions | None,
+    ) -> Naming:
+        """Name the protein, or name each of its regions and join those names."""
+        assert self._namer
+        name_of = partial(self._namer.name, is_partial=query.is_partial)
+        ec_calls = partial(_ec_calls, self._model.labels, by_group, calls)
+        if regions:
+            pieces, hits_of = regions.searched.queries.sequences, regions.searched.sparse_row
+            name = join_names(
+                [name_of(piece, *hits_of(n), ec_calls(n)) for n, piece in enumerate(pieces)]
+            )
+        else:
+            sequence, aligned = self._queries.sequence(query.row), homologues.aligned
+            hits, scores = homologues.candidates, homologues.scores
+            name = name_of(sequence, hits, scores, ec_calls(0), aligned=aligned)
+        return replace(name, supporters=list(map(self._request.spell, name.supporters)))
 
     def _selected(self, scores: Scores, probabilities: Floats, calls: Bools) -> Ints:
         """Return the entries of `scores` that get a row."""
@@ -112,6 +159,59 @@ class Annotator:
         return 0
 
 
+def _pictured(homologues: Homologues, regions: Regions | None) -> list[Hit]:
+    """Align the protein's best few hits, and the best of each region."""
+    proteins = homologues.best(count=PICTURED)
+    for region in range(len(regions.ranges)) if regions else ():
+        assert regions
+        columns, scores = regions.searched.sparse_row(region)
+        proteins += homologues.best(homologues.candidates == columns[scores.argmax()])
+    return list(map(homologues.hit, dict.fromkeys(proteins)))
+
+
+def _protein_notes(
+    query: Query, length: int, best_hit: Hit | None, regions: Sequence[Range]
+) -> tuple[Note, ...]:
+    """Say in what way a protein that may have calls is not a whole one of a single family."""
+    notes = [Note("partial")] if query.is_partial else []
+    if regions:
+        notes.append(Note("regions", listed([f"{first}-{last}" for first, last in regions])))
+    elif best_hit and best_hit.hit_coverage < WHOLE:
+        is_fragment = length < WHOLE * best_hit.length and not query.is_partial
+        kind: Kind = "fragment" if is_fragment else "part_of_hit"
+        notes.append(Note(kind, f"{best_hit.hit_coverage:.0%}"))
+    return tuple(notes)
+
+
+def _ec_calls(
+    labels: Labels, by_group: Sequence[Scores], calls: Sequence[Bools], region: int
+) -> dict[str, float]:
+    """Return the probabilities of the EC calls that a region gave, and of those above them."""
+    probabilities, own = {}, set()
+    for scores, called in zip(by_group, calls, strict=True):
+        for entry in _ec_entries(labels, scores, called):
+            number = labels.terms[scores.terms[entry]].id
+            probabilities[number] = float(expit(scores.log_odds[entry]))
+            if scores.regions is None or scores.regions[entry] == region:
+                own.add(number)
+    own.update(labels.ontology.ancestors(*own))
+    return {number: chance for number, chance in probabilities.items() if number in own}
+
+
+def _drop_other_ec_calls(
+    labels: Labels, by_group: Sequence[Scores], calls: Sequence[Bools], name: Naming
+) -> None:
+    """Leave only the EC calls that agree with the name."""
+    for scores, called in zip(by_group, calls, strict=True):
+        for entry in _ec_entries(labels, scores, called):
+            called[entry] = labels.terms[scores.terms[entry]].id in name.ec
+
+
+def _ec_entries(labels: Labels, scores: Scores, calls: Bools) -> list[int]:
+    entries: list[int] = np.flatnonzero(calls).tolist()
+    return entries if entries and labels.terms[scores.terms[0]].aspect == EC else []
+
+
 @dataclass(frozen=True, eq=False)
 class _Details:
     """Fills in one query's rows, with as much of their reasons as the request asks for."""
@@ -121,6 +221,8 @@ class _Details:
     homologues: Homologues | None  # None where no source has E-values
     explainer: Explainer
     precision: float
+    regions: Sequence[Range]
+    protein_notes: Sequence[Note]
 
     def predictions(
         self, number: int, scores: Scores, entries: Ints, calls: Bools
@@ -148,6 +250,9 @@ class _Details:
             )
             for term, probability, term_log_odds, call, origin in zip(*columns, strict=True)
         ]
+        if scores.regions is not None:
+            for prediction, region in zip(predictions, scores.regions[entries], strict=True):
+                prediction.region = self.regions[region]
         if self.request.detail != "none":
             self._add_hits(predictions, scores.terms[entries])
             self._add_reasons(predictions, scores, entries)
@@ -167,8 +272,16 @@ class _Details:
                 hit = homologues.hit(best[0]) if best else None
                 known[key] = hit, [spell(ids[protein]) for protein in best]
             prediction.best_hit, prediction.supporters = known[key]
-            if prediction.call and not prediction.best_hit:
-                prediction.notes = (Note("unsupported"),)
+            if prediction.call:
+                prediction.notes = self._call_notes(prediction.best_hit)
+
+    def _call_notes(self, best_hit: Hit | None) -> tuple[Note, ...]:
+        if best_hit is None:
+            return (Note("unsupported"),)
+        is_said = any(note.kind in ("fragment", "part_of_hit") for note in self.protein_notes)
+        if best_hit.hit_coverage < WHOLE and not is_said:
+            return (Note("rests_on_part", f"{best_hit.hit_coverage:.0%}"),)
+        return ()
 
     def _add_reasons(self, predictions: list[Prediction], scores: Scores, entries: Ints) -> None:
         """Give the rows any contributions that are printed, and say what hitless calls rest on.

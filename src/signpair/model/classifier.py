@@ -29,6 +29,7 @@ class Query(NamedTuple):
     groups: Sequence[int]  # the numbers of the groups of terms
     absent: Bools  # (n_terms,) the terms that its clade lacks, which get log-odds of minus infinity
     broken: Note | None = None  # why its gene makes no working protein, if it does not
+    is_partial: bool = False  # whether its gene is known to lack an end
 
 
 class Link(NamedTuple):
@@ -62,6 +63,7 @@ class Scores(NamedTuple):
     log_odds: Floats
     origins: Ints  # the entry whose log-odds each has: its own, unless the hierarchy set them
     explain: Callable[[Ints], Contributions]  # for some entries; costly, so only for printed ones
+    regions: Ints | None = None  # the region that gave each its log-odds, if the query has several
 
 
 # It takes up to a BLOCK of queries, and gives each one's Scores for each of its groups. No score
@@ -99,6 +101,10 @@ class Classifier(ABC):
         `columns` says where the search has the model's reference. The scorer may leave out terms
         that are less probable than `least_probability`.
         """
+
+    def divide(self, similarities: BySource, are_partial: Bools, threads: int) -> BySource:
+        """Find the regions of new queries, if this kind of classifier lets regions vote."""
+        return similarities
 
     @abstractmethod
     def check(self, labels: Labels, sources: Mapping[str, Source]) -> None:

@@ -58,9 +58,9 @@ class Homologues:
         plain = Statistics.log_evalues(statistics, queries, reference, candidates)
         self._lowest_logs: list[float] = (STRETCH * plain - SLACK).tolist()
         self._proteins: list[int] = candidates.columns.tolist()
-        self._scores = candidates.scores.astype(float)
+        self.scores = candidates.scores.astype(float)
         self._logs: dict[int, float] = {}
-        self._hits: dict[int, Hit] = {}
+        self.aligned: dict[int, Hit] = {}  # the hits that `hit` was asked for
 
     def any(self, among: Bools | None = None) -> bool:
         """True if any candidate is significant. `among` (n_candidates,) narrows the choice."""
@@ -98,9 +98,9 @@ class Homologues:
 
     def hit(self, protein: int) -> Hit:
         """Align a hit that `best` gave, and return its identity and coverage."""
-        if protein not in self._hits:
+        if protein not in self.aligned:
             alignment = align_pair(self._query, self._reference.sequence(protein), self._scoring)
-            self._hits[protein] = Hit(
+            self.aligned[protein] = Hit(
                 self._spell(self._reference.ids[protein]),
                 readable_name(self._reference.descriptions[protein]),
                 math.exp(self._logs[protein]),
@@ -110,14 +110,14 @@ class Homologues:
                 (alignment.target_start, alignment.target_end),
                 int(self._reference.lengths[protein]),
             )
-        return self._hits[protein]
+        return self.aligned[protein]
 
     def _places(self, among: Bools | None) -> Iterable[int]:
         return range(len(self._proteins)) if among is None else among.nonzero()[0].tolist()
 
     def _log_evalue(self, place: int) -> float:
         if (protein := self._proteins[place]) not in self._logs:
-            self._correct(self.candidates[place : place + 1], self._scores[place : place + 1])
+            self._correct(self.candidates[place : place + 1], self.scores[place : place + 1])
         return self._logs[protein]
 
     def _correct(self, proteins: Ints, scores: Floats) -> None:

@@ -87,12 +87,15 @@ def annotate_searched(
     """Give a result for each record. `similarities` has a row for each that is `scorable`."""
     groups_of = _unlabelled_groups(model) if own else lambda _: range(len(model.labels.groups))
     absent_terms = cache(partial(_absent_terms, model, request))
+    kept = [record for record in records if not record.problem]
     queries = [
-        Query(row, groups_of(record.id), absent_terms(record.taxon), _broken(record))
-        for row, record in enumerate(record for record in records if not record.problem)
+        Query(row, groups_of(r.id), absent_terms(r.taxon), _broken(r), r.is_partial)
+        for row, r in enumerate(kept)
     ]
     scored: Iterator[Result] = iter([])
     if queries:
+        are_partial = np.array([record.is_partial for record in kept])
+        similarities = model.classifier.divide(similarities, are_partial, threads)
         annotator = Annotator(model, request, similarities, np.arange(len(model.reference)), own)
         scored = _annotate(annotator, queries, threads)
     for record in records:

@@ -12,7 +12,9 @@ from pydantic import TypeAdapter
 
 from signpair.data.labels import Term
 from signpair.data.notes import Note, as_text
+from signpair.data.similarities import Range
 from signpair.files import StrPath
+from signpair.naming.namer import Naming
 
 HIT_COLUMNS = ("best_hit", "best_hit_name", "identity", "coverage", "evalue")
 COLUMNS = (
@@ -111,6 +113,7 @@ class Prediction:
     supporters: list[str] = field(default_factory=list)  # the ids of the best few of them
     reasons: Reasons = field(default_factory=Reasons)
     notes: tuple[Note, ...] = ()  # such as what a call rests on, if that is not homology
+    region: Range | None = None  # the one that gave the probability, if the protein has several
 
     @property
     def note(self) -> str:
@@ -125,7 +128,9 @@ class Result:
     notes: tuple[Note, ...] = ()  # such as why the protein could not be scored, or gets no call
     homologue: bool | None = None
     best_hit: Hit | None = None
-    hits: tuple[Hit, ...] = ()  # the best few, under the detail "genome"
+    hits: tuple[Hit, ...] = ()  # the best few and each region's best, under the detail "genome"
+    name: Naming | None = None  # under "genome" and "alignments", if the protein may have one
+    regions: tuple[Range, ...] = ()  # if it has several
 
     @property
     def note(self) -> str:
@@ -137,7 +142,7 @@ class Result:
             evidence = p.reasons.evidence_text
             yield (
                 *(self.protein, p.term.key, p.term.name, p.probability, p.call, evidence),
-                *(p.homologue, self.note or p.note, p.log_odds, p.reasons.baseline),
+                *(p.homologue, as_text(self.notes + p.notes), p.log_odds, p.reasons.baseline),
                 *(p.reasons.others, p.term.aspect, p.via, *hit_cells(p.best_hit)),
                 hit_coverage_cell(p.best_hit),
             )

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from signpair.model.results import Evidence, Hit, Prediction, Result
+from signpair.naming.namer import Naming
 
 
 def lines(results: Iterable[Result], precision: float) -> Iterator[str]:
@@ -14,8 +15,9 @@ def lines(results: Iterable[Result], precision: float) -> Iterator[str]:
 
 def _protein(result: Result, precision: float) -> Iterator[str]:
     yield f"{result.protein} {result.description}".strip()
-    if result.note:
-        yield f"Note: {result.note}."
+    yield from (f"Note: {note}." for note in result.notes)
+    if result.name:
+        yield from _name(result.name)
     if hit := result.best_hit:
         yield f"Best hit: {_named(hit.id, hit.name)}; {_alignment(hit)}"
     elif result.homologue is not None:
@@ -29,13 +31,24 @@ def _protein(result: Result, precision: float) -> Iterator[str]:
         yield from _term(prediction)
 
 
+def _name(name: Naming) -> Iterator[str]:
+    if name.product_probability is None:
+        yield f"Name: {name.product}, since no name is probable enough"
+        return
+    source = f", from {', '.join(name.supporters)}" if name.supporters else ""
+    yield f"Name: {name.product}; probability {name.product_probability:.3f}{source}"
+    if name.gene:
+        yield f"Gene: {name.gene}; probability {name.gene_probability:.3f}"
+
+
 def _term(prediction: Prediction) -> Iterator[str]:
     term, reasons = prediction.term, prediction.reasons
     title = " ".join(dict.fromkeys(filter(None, [term.id, term.name])))
     verdict = ", called" if prediction.call else ""
     yield f"{title}: probability {prediction.probability:.3f}{verdict}"
-    if prediction.note:
-        yield f"  This call {prediction.note}."
+    yield from (f"  This call {note}." for note in prediction.notes)
+    if prediction.region:
+        yield "  Residues {}-{} voted by themselves.".format(*prediction.region)
     if prediction.via:
         yield f"  The hierarchy took this from {prediction.via}, whose sum is:"
     width = max((len(entry.protein.id) for entry in reasons.evidence), default=0)

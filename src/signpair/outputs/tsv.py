@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
+from signpair.data.notes import as_text
 from signpair.inputs.log import InputLog
 from signpair.model.request import Request
 from signpair.model.results import COLUMNS, Result, hit_cells, hit_coverage_cell
@@ -24,7 +25,7 @@ def result_lines(result: Result) -> str:
     """
     if not result.predictions or result.predictions[0].reasons.others is None:
         return "".join(map(line, result.rows()))
-    protein, note = cell(result.protein), cell(result.note)
+    protein, protein_note = cell(result.protein), cell(result.note)
     reasons: dict[int, tuple[str, str]] = {}
     hits: dict[int, str] = {}
     rows = []
@@ -38,10 +39,11 @@ def result_lines(result: Result) -> str:
             )
         evidence, sums = reasons[id(row.reasons)]
         term = row.term
+        note = _known(as_text(result.notes + row.notes)) if row.notes else protein_note
         rows.append(
             f"{protein}\t{_known(term.key)}\t{_known(term.name)}\t{row.probability:.6g}\t"
             f"{_known(row.call)}\t{evidence}\t{_known(row.homologue)}\t"
-            f"{note or _known(row.note)}\t{row.log_odds:.6g}\t{sums}\t{_known(term.aspect)}\t"
+            f"{note}\t{row.log_odds:.6g}\t{sums}\t{_known(term.aspect)}\t"
             f"{_known(row.via)}\t{hits[id(row.best_hit)]}"
         )
     return "".join(rows)
