@@ -13,6 +13,7 @@ from signpair import archive
 from signpair.bundle import GENE_ONTOLOGY, TAXON_CONSTRAINTS
 from signpair.data.main_clades import PROKARYOTES
 from signpair.data.ontology import Ontology
+from signpair.errors import InputError
 from signpair.inputs.log import InputLog
 from signpair.model.clades import CladeRule, Clades, default_clade_rule
 from signpair.model.constraints import Constraint
@@ -110,6 +111,15 @@ def test_an_enzyme_stays_though_the_reference_has_it_only_in_other_clades(taxono
     model = model_of(taxonomy, [HUMAN] * 20 + [COLI] * 20, labels)
     assert dropped(model, COLI) == {"GO:0005488", "secreted"}
     assert dropped(replace(model, clade_rule=NO_RULE), COLI) == set(terms)  # as in format 2
+
+
+def test_a_model_without_a_taxonomy_drops_terms_for_a_domain_or_kingdom(model):
+    bare = replace(model, taxonomy=None)
+    assert "nucleus" in dropped(bare, 2)
+    assert {"flower development", "synapse"} <= dropped(bare, 4751)
+    assert "flower development" not in dropped(bare, 33090)
+    with pytest.raises(InputError, match="has no taxonomy"):
+        bare.absent_terms(COLI)
 
 
 def test_the_rule_is_saved_whole(tmp_path):

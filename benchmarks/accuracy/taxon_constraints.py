@@ -87,7 +87,7 @@ def read_calls(gaf: Path, taxon: int | None) -> Counter[tuple[str, int]]:
     with (gzip.open if gaf.suffix == ".gz" else open)(gaf, "rt") as lines:
         rows = [line.split("\t") for line in lines if line.strip() and line[0] != "!"]
     return Counter(
-        (row[4], taxon or int(row[12].split("|")[0].partition(":")[2]))
+        (row[4], taxon or int(row[12].split("|")[0].rpartition(":")[2] or 0))
         for row in rows
         if "NOT" not in row[3]
     )

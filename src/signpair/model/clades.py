@@ -192,16 +192,18 @@ class Clades:
 
 
 def require_taxon(taxonomy: Taxonomy | None, taxon: int) -> None:
+    if lineage_of(taxonomy, taxon):
+        return
     if taxonomy is None:
         raise InputError(
             f"The model has no taxonomy, so it cannot tell what taxon {taxon} lacks. Train it "
-            "with NCBI's nodes.dmp as `taxonomy`, or leave the taxon out."
+            "with NCBI's nodes.dmp as `taxonomy`, give a domain or kingdom such as bacteria or "
+            "fungi, or leave the taxon out."
         )
-    if not lineage_of(taxonomy, taxon):
-        raise InputError(
-            f"Taxon {taxon} is not in the model's taxonomy. Give NCBI's id of the species, or of "
-            "a genus or any clade above it, such as 2 for bacteria."
-        )
+    raise InputError(
+        f"Taxon {taxon} is not in the model's taxonomy. Give NCBI's id of the species, or of "
+        "a genus or any clade above it, such as 2 for bacteria."
+    )
 
 
 def _clades(lineage: list[int]) -> tuple[int, ...]:
