@@ -1,3 +1,5 @@
+import subprocess
+import sys
 import tracemalloc
 import zipfile
 
@@ -5,6 +7,17 @@ import numpy as np
 import pytest
 
 from signpair import archive
+
+WITH_SPARE_MEGABYTES = """
+import resource, sys, psutil
+from signpair import archive
+limit = psutil.Process().memory_info().vms + int(sys.argv[2]) * 10**6
+resource.setrlimit(resource.RLIMIT_AS, (limit, limit))
+try:
+    print(len(archive.load(dict, sys.argv[1])))
+except MemoryError as error:
+    print(error)
+"""
 
 
 @pytest.fixture
@@ -45,3 +58,11 @@ def test_a_changed_byte_in_a_mapped_array_is_noticed(large):
     large[1].write_bytes(content)
     with pytest.raises(zipfile.BadZipFile):
         archive.load(dict, large[1])
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces this limit")
+@pytest.mark.parametrize(("spare", "expected"), [("100", "4"), ("40", "cannot map 16 MB")])
+def test_an_archive_takes_its_own_size_in_address_space(tmp_path, spare, expected):
+    archive.save({name: np.zeros(2_000_000) for name in "abcd"}, tmp_path / "four.zip")
+    command = [sys.executable, "-c", WITH_SPARE_MEGABYTES, tmp_path / "four.zip", spare]
+    assert subprocess.check_output(command, text=True).strip() == expected

@@ -216,6 +216,13 @@ def test_a_closed_pipe_ends_the_program_quietly():
     assert said == []
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces this limit")
+def test_a_tight_limit_on_address_space_is_named(tmp_path):
+    done = shell('ulimit -v 250000; "$0" predict "$1" "$2"', tmp_path)
+    assert (done.returncode, done.stderr.count("\n")) == (1, 1)
+    assert "`ulimit -v` allows only 256 MB" in done.stderr
+
+
 def test_version(run):
     assert run("--version") == (0, f"signpair {__version__}\n", "")
 

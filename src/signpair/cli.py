@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import get_args
 
 from signpair.align import SEARCH_ENGINES
-from signpair.errors import InputError, explained
+from signpair.errors import InputError, explained, is_out_of_memory
 from signpair.garbage import collect_less_often
 from signpair.model.request import Ids
 from signpair.outputs import FORMATS
@@ -41,7 +41,9 @@ def main(argv: Sequence[str] | None = None) -> int:
             run_exit_handlers()
             os._exit(INTERRUPTED)  # or Python would wait for them, deep in a compiled loop
         return INTERRUPTED
-    except (InputError, OSError, MemoryError) as error:
+    except Exception as error:
+        if not (isinstance(error, InputError | OSError) or is_out_of_memory(error)):
+            raise
         print(f"signpair: error: {explained(error)}", file=sys.stderr)
         return 1
     return 0
@@ -124,7 +126,7 @@ def _declare_annotate(parser: argparse.ArgumentParser) -> None:
 def _declare_predict(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("model", metavar="MODEL", type=Path, help="from `signpair train` or the workflow")
-    add("fasta", metavar="FASTA", type=Path, help="proteins, plain or packed; - for standard input")
+    add("fasta", metavar="FASTA", type=Path, help="proteins, GenBank or EMBL; - for standard input")
     output = "compressed if it ends in .gz, .bz2, .xz or .zst; default: standard output"
     add("-o", "--output", metavar="FILE", type=_file, default="-", help=output)
     formats = "; ".join(f"{name}: {entry.summary}" for name, entry in FORMATS.items())
@@ -142,7 +144,7 @@ def _declare_predict(parser: argparse.ArgumentParser) -> None:
 def _declare_explain(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("model", metavar="MODEL", type=Path, help="from `signpair train` or the workflow")
-    add("query", metavar="QUERY", help="a FASTA file, or a bare sequence")
+    add("query", metavar="QUERY", help="a FASTA, GenBank or EMBL file, or a bare sequence")
     _declare_search(parser)
     parser.set_defaults(run=_command("predict:explain"))
 

@@ -1,6 +1,7 @@
 """The errors that users see in place of a traceback."""
 
 import errno
+import resource
 from collections.abc import Collection, Iterable, Sequence
 from difflib import get_close_matches
 
@@ -10,6 +11,13 @@ NO_ROOM = {
     errno.EDQUOT: ("your disk quota is used up", "Free some space"),
     errno.EFBIG: ("the file is larger than the disk or `ulimit -f` allows", "Lift that limit"),
 }
+# Under `ulimit -v`, the loader and the threads say only this, in errors of other classes.
+_NO_ADDRESS_SPACE = (
+    "failed to map segment",
+    "cannot map zero-fill pages",
+    "failed to locate and open",  # parasail
+    "can't start new thread",
+)
 
 
 class InputError(ValueError):
@@ -39,14 +47,33 @@ def reason(error: BaseException) -> str:
     return getattr(error, "strerror", None) or str(error).strip() or type(error).__name__
 
 
+def is_out_of_memory(error: BaseException | None) -> bool:
+    """Return True if this error, or one that led to it, comes from a lack of memory."""
+    while error:
+        if isinstance(error, MemoryError) or getattr(error, "errno", None) == errno.ENOMEM:
+            return True
+        if _address_space() and any(words in str(error) for words in _NO_ADDRESS_SPACE):
+            return True
+        error = error.__cause__ or (None if error.__suppress_context__ else error.__context__)
+    return False
+
+
+def _address_space() -> int | None:
+    """Return the bytes that `ulimit -v` allows, if it is set."""
+    limit, _ = resource.getrlimit(resource.RLIMIT_AS)
+    return None if limit == resource.RLIM_INFINITY else limit
+
+
 def explained(error: Exception) -> str:
     """For the user: a fault of the input, or of the machine.
 
     >>> explained(MemoryError())
     'out of memory. Allow more, or give less input, and run again.'
     """
-    if isinstance(error, MemoryError):
-        detail = f" ({error!s:.200})" if str(error) else ""
+    if is_out_of_memory(error):
+        detail = f" ({error!s:.200})" if isinstance(error, MemoryError) and str(error) else ""
+        if limit := _address_space():
+            detail += f", since `ulimit -v` allows only {limit / 1e6:,.0f} MB"
         return f"out of memory{detail}. Allow more, or give less input, and run again."
     if not isinstance(error, OSError):
         return reason(error)
