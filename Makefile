@@ -1,7 +1,8 @@
 PYTHON ?= python3
+INSTALL ?= .venv/bin/pip install
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
-.PHONY: run quick test test-embeddings lint
+.PHONY: run quick test test-embeddings test-lowest lint
 
 run: .venv/.installed
 	.venv/bin/snakemake --cores all
@@ -14,6 +15,9 @@ test: .venv/.installed-dev
 
 test-embeddings: .venv/.installed-embeddings
 	.venv/bin/pytest --numprocesses 2 --dist loadfile tests/embeddings/*.py
+
+test-lowest: .venv/.installed-dev
+	.venv/bin/pytest tests/lowest/*.py
 
 lint: .venv/.installed-dev
 	.venv/bin/ruff check .
@@ -31,7 +35,7 @@ lint: .venv/.installed-dev
 	touch $@
 
 .venv/.installed-dev: pyproject.toml constraints.txt | .venv/bin/pip
-	.venv/bin/pip install --quiet --constraint constraints.txt --editable ".[dev]"
+	$(INSTALL) --quiet --constraint constraints.txt --editable ".[dev]"
 	touch $@ .venv/.installed
 
 # transformers is the tests' oracle.
