@@ -5,7 +5,7 @@ import io
 import pytest
 from Bio import SwissProt
 
-from references import CYCLE, KINASE, flat_entry, read_all, terms_by_protein
+from references import CYCLE, KINASE, MITOSIS, flat_entry, read_all, terms_by_protein
 from signpair.data.kinds import kinds_of
 from signpair.data.labels import Term
 from signpair.errors import InputError
@@ -125,3 +125,17 @@ def test_without_an_ontology_only_different_kinds_are_kept_apart(read_tables):
 )
 def test_classes_funcat_and_cath_are_no_ec_numbers(codes):
     assert set(kinds_of([Term(code, code, code) for code in codes])) == {"other"}
+
+
+def test_other_evidence_is_a_second_tier_only_where_a_protein_has_no_experiment(read_tables, obo):
+    rows = [("P1", KINASE, "IDA"), ("P1", CYCLE, "IEA"), ("P2", CYCLE, "IMP")]
+    rows += [("P2", MITOSIS, "IEA"), ("P3", MITOSIS, "ISS"), ("P4", KINASE, "ND")]
+    table = "protein\tGO\tevidence\n" + "".join("\t".join(row) + "\n" for row in rows)
+    _, labels = read_tables(table, ontology=obo)
+    assert [term.key for term in labels.terms] == [CYCLE, KINASE]
+    assert labels.positive.toarray().tolist() == [[0, 1], [1, 0], [0, 0], [0, 0]]
+    assert labels.voting.toarray().tolist() == [[1, 1], [1, 0], [1, 0], [0, 0]]
+    labels.without_unlabelled().check(3)
+    assert read_tables(table, ontology=obo, evidence=["IDA", "IMP"])[1].both_tiers is None
+    _, labels = read_tables(table, ontology=obo, evidence="all")
+    assert labels.experimental.toarray().tolist() == [[0, 0, 1], [1, 0, 0], [0, 0, 0], [0, 0, 0]]

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from signpair.all_terms.hierarchy import Links, with_ancestors
 from signpair.arrays import Bools, Floats, Ints
-from signpair.data.kinds import OTHER
+from signpair.data.kinds import OTHER, kinds_of
 from signpair.data.labels import Group, Labels, Term
 
 PSEUDOCOUNT = 0.1
@@ -32,11 +32,21 @@ class Aspect:
         return self.labels.terms_of(self.group)
 
     @cached_property
+    def is_ec(self) -> bool:
+        return set(kinds_of(self.terms)) == {"ec"}
+
+    @cached_property
     def position_of(self) -> Ints:
         """Each term of `labels` has its position in the aspect here, or -1."""
         positions = np.full(len(self.labels.terms), -1, np.int32)
         positions[self.group.terms] = np.arange(len(self.group.terms))
         return positions
+
+    @cached_property
+    def term_keys(self) -> Ints:
+        """Each term of `labels` has a random number here, or 0 if it is of another aspect."""
+        keys = np.random.default_rng(0).integers(1, 2**63, len(self.labels.terms), np.uint64)
+        return keys * (self.position_of >= 0)
 
     @property
     def specific(self) -> Bools:
@@ -53,6 +63,11 @@ class Aspect:
         labelled = np.zeros(self.labels.positive.shape[0], bool)
         labelled[self.group.labelled] = True
         return labelled
+
+    @cached_property
+    def in_second_tier(self) -> Bools:
+        """True for each protein of the reference that has only weaker evidence in the aspect."""
+        return self.group.votes(np.arange(len(self.labelled))) & ~self.labelled
 
     @cached_property
     def frequencies(self) -> Floats:

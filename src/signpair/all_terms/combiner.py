@@ -3,13 +3,14 @@
 Its members are the term's frequency, the head's guess, and each voter's vote.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
 from scipy.special import expit, logit
 
+from signpair.all_terms.aspect import Aspect
 from signpair.all_terms.voters.voter import Voter
 from signpair.arrays import Bools, Floats, check_array
 from signpair.errors import require
@@ -18,6 +19,7 @@ from signpair.solvers.problem import Settings
 
 FREQUENCY, HEAD = "frequency", "head"
 SETTINGS = Settings(tol=1e-7, max_iter=100)
+SECOND_TIER_SHARE = 0.6  # of the weights comes from the fit that hears the second tier
 
 
 def member_names(voters: Sequence[Voter]) -> list[str]:
@@ -59,13 +61,23 @@ class Combiner:
 
     @classmethod
     def fit(
-        cls, voters: Sequence[Voter], scores: Floats, positive: Bools, counts: Floats | float = 1.0
+        cls,
+        voters: Sequence[Voter],
+        scores: Floats,
+        positive: Bools,
+        counts: Floats | float = 1.0,
+        *,
+        aspect: Aspect | None = None,
     ) -> Self:
-        """`scores` is (n_members, n_candidates), and `counts` says how much a candidate weighs."""
+        """`scores` is (n_members, n_candidates), and `counts` says how much a candidate weighs.
+
+        A voter that does not suit the `aspect` gets no weight.
+        """
         prior_scores, prior_positive = _pseudo_observations(voters)
         counts = np.append(counts * np.ones(len(positive)), np.ones(len(prior_positive)))
         scores, positive = np.hstack([scores, prior_scores]), np.append(positive, prior_positive)
-        weights, intercept, first_gap = _regress(scores, positive, counts)
+        scores[_are_members(voters, lambda voter: bool(aspect and not voter.suits(aspect)))] = 0
+        weights, intercept, first_gap = _blend_tiers(voters, scores, positive, counts)
         sums = weights @ scores + intercept
         sides = np.array([np.minimum(sums, 0), np.maximum(sums, 0)])
         slopes, offset, gap = _regress(sides, positive, counts)
@@ -116,6 +128,33 @@ class NetworkCombiner:
 
     linked: Combiner  # for a protein that has partners
     shifts: Floats  # (2, n_terms) added to the log-odds of one without partners, and of one with
+
+
+def _are_members(voters: Sequence[Voter], is_chosen: Callable[[Voter], bool]) -> Bools:
+    """Mark the chosen voters among all the members."""
+    return np.isin(member_names(voters), [voter.name for voter in voters if is_chosen(voter)])
+
+
+def _blend_tiers(
+    voters: Sequence[Voter], scores: Floats, positive: Bools, counts: Floats
+) -> tuple[Floats, float, float]:
+    """Return weights, an intercept and a gap, between the fits with and without a second tier.
+
+    The fit's proteins have been studied, and their relatives' electronic labels were often copied
+    from them. So a single fit would trust the second tier more than a new protein can.
+    """
+    weights, intercept, gap = _regress(scores, positive, counts)
+    second_tier = _are_members(voters, lambda voter: voter.is_second_tier)
+    if not weights[second_tier].any():
+        return weights, intercept, gap
+    first_weights, first_intercept, first_gap = _regress(
+        np.where(second_tier[:, None], 0, scores), positive, counts
+    )
+    return (
+        first_weights + SECOND_TIER_SHARE * (weights - first_weights),
+        first_intercept + SECOND_TIER_SHARE * (intercept - first_intercept),
+        max(gap, first_gap),
+    )
 
 
 def _pseudo_observations(voters: Sequence[Voter]) -> tuple[Floats, Bools]:

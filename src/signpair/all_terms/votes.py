@@ -14,6 +14,8 @@ from signpair.model.classifier import BySource
 from signpair.model.lookup import have_terms, summed_weights
 from signpair.voting import vote_fractions, vote_share
 
+NO_BALLOTS = Ballots(np.empty(0, np.int32), np.empty(0))
+
 
 def candidates_of(voters: Sequence[Voter], similarities: BySource, row: int) -> list[Ballots]:
     """List each voter's candidates for one query, which is a row of each source's similarities."""
@@ -40,7 +42,10 @@ class Votes:
         candidates: Sequence[Ballots],
         eligible: Eligible,
     ) -> Self:
-        by_voter = [v.ballots(c, eligible) for v, c in zip(voters, candidates, strict=True)]
+        by_voter = [
+            voter.ballots_in(aspect, ballots, eligible) if voter.suits(aspect) else NO_BALLOTS
+            for voter, ballots in zip(voters, candidates, strict=True)
+        ]
         proteins = distinct(np.concatenate([ballots.proteins for ballots in by_voter]))
         scores, weights = np.zeros(len(proteins)), np.zeros((len(voters), len(proteins)))
         for row, ballots in enumerate(by_voter):

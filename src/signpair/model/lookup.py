@@ -4,6 +4,7 @@ Each query asks several times, and scipy's indexing would take longer than all t
 """
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from signpair.arrays import Bools, Floats, Ints
 from signpair.data.labels import Labels
@@ -12,9 +13,22 @@ from signpair.jit import compiled
 
 def have_terms(labels: Labels, proteins: Ints, terms: Ints) -> Bools:
     """Say whether each protein has each term, (n_terms, n_proteins). No term may be repeated."""
-    positive = labels.positive
+    return _look_up(labels.voting, proteins, terms)
+
+
+def have_by_experiment(labels: Labels, proteins: Ints, terms: Ints) -> Bools | None:
+    """Answer as `have_terms`, counting only the labels that rest on an experiment.
+
+    Returns None if the model has no other labels, or does not know their evidence. Only the
+    ontology's terms have evidence codes, so the answer for an EC number means nothing.
+    """
+    experimental = labels.experimental if labels.both_tiers is None else labels.positive
+    return None if experimental is None else _look_up(experimental, proteins, terms)
+
+
+def _look_up(matrix: csr_array, proteins: Ints, terms: Ints) -> Bools:
     proteins, terms = proteins.astype(np.intp), terms.astype(np.intp)  # fixed types compile once
-    return _have_terms(positive.indptr, positive.indices, len(labels.terms), proteins, terms)
+    return _have_terms(matrix.indptr, matrix.indices, matrix.shape[1], proteins, terms)
 
 
 def summed_weights(
@@ -25,8 +39,26 @@ def summed_weights(
     `column_of` gives each term of `labels` a column, or -1 to leave it out. Returns the columns
     that some protein has, in no order, and their sums (n_voters, n_columns).
     """
-    positive = labels.positive
-    return _sum(positive.indptr, positive.indices, proteins.astype(np.intp), weights, column_of)
+    voting = labels.voting
+    return _sum(voting.indptr, voting.indices, proteins.astype(np.intp), weights, column_of)
+
+
+def label_fingerprints(labels: Labels, proteins: Ints, term_keys: Ints) -> Ints:
+    """Return a number for each protein that is equal for those that have the same terms.
+
+    `term_keys` (n_terms,) are random 64-bit numbers. A term whose key is 0 is ignored.
+    """
+    voting = labels.voting
+    return _fingerprints(voting.indptr, voting.indices, proteins.astype(np.intp), term_keys)
+
+
+@compiled
+def _fingerprints(starts: Ints, labels: Ints, proteins: Ints, term_keys: Ints) -> Ints:
+    fingerprints = np.zeros(len(proteins), np.uint64)
+    for n in range(len(proteins)):
+        for term in labels[starts[proteins[n]] : starts[proteins[n] + 1]]:
+            fingerprints[n] ^= term_keys[np.uintp(term)]
+    return fingerprints
 
 
 @compiled

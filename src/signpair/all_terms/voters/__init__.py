@@ -1,20 +1,25 @@
 """The table of voters. A voter says which reference proteins vote on a query, and how strongly.
 
-A model gets one voter of each kind for each of its sources that the kind can use. To add a kind,
-write a subclass of `Voter` in a file of its own, and give it a line here.
+A model gets one voter of each kind for each of its sources that the kind can use, if it suits
+any aspect. To add a kind, write a subclass of `Voter` in a file of its own, and give it a line
+here.
 """
 
 from signpair.all_terms.voters.best import BestVote
 from signpair.all_terms.voters.broad import BroadVote
 from signpair.all_terms.voters.close import CloseVote
+from signpair.all_terms.voters.distinct import DistinctVote
 from signpair.all_terms.voters.neighbours import Neighbours
 from signpair.all_terms.voters.partners import Partners
+from signpair.all_terms.voters.second_tier import SecondTier
 from signpair.all_terms.voters.voter import Voter
 
 VOTERS: dict[str, type[Voter]] = {
     "broad_vote": BroadVote,
     "close_vote": CloseVote,
     "best_vote": BestVote,
+    "distinct_vote": DistinctVote,
+    "second_tier": SecondTier,
     "neighbours": Neighbours,
     "partners": Partners,
 }

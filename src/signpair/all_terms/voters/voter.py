@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple, Self
 
+from signpair.all_terms.aspect import Aspect
 from signpair.arrays import Bools, Floats, Ints
 from signpair.data.similarities import Similarities
 from signpair.errors import require
@@ -19,7 +20,7 @@ class Ballots(NamedTuple):
     weights: Floats
     scores: Floats | None = None  # of their alignments with the query, if they are hits
 
-    def take(self, kept: Bools) -> "Ballots":
+    def take(self, kept: Bools | Ints) -> "Ballots":
         scores = None if self.scores is None else self.scores[kept]
         return Ballots(self.proteins[kept], self.weights[kept], scores)
 
@@ -53,8 +54,14 @@ class Voter(ABC):
 
     source_kind: ClassVar[str]  # the key in SOURCES of the sources that it can use
     is_network: ClassVar[bool] = False  # whether only the dataset's own proteins get its vote
+    is_second_tier: ClassVar[bool] = False  # whether its proteins' labels are of weaker evidence
     # How far one good hit moves its vote, for the combiner's prior. It is 0 if no hits vote.
     good_hit_share: ClassVar[float] = 0.0
+
+    @classmethod
+    def suits(cls, aspect: Aspect) -> bool:
+        """Say whether the voter is heard in an aspect. In any other, its weight is 0."""
+        return True
 
     @classmethod
     @abstractmethod
@@ -72,6 +79,10 @@ class Voter(ABC):
     def ballots(self, candidates: Ballots, eligible: Eligible) -> Ballots:
         """Choose the candidates that vote in one aspect."""
         return candidates.take(eligible.has(candidates.proteins))
+
+    def ballots_in(self, aspect: Aspect, candidates: Ballots, eligible: Eligible) -> Ballots:
+        """Choose as `ballots` does. A voter overrides this if its choice depends on the labels."""
+        return self.ballots(candidates, eligible)
 
     def check(self, source: Source) -> None:
         """Raise a MismatchError unless the fields, as read from a file, fit the source."""

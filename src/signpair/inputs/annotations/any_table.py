@@ -129,16 +129,36 @@ def _read_rows(
     log.add(table.file, "skipped", "columns without the labels", len(described), described)
     table = without_denied(table, unused, log)
     if code_column is not None:
-        filled = [any(map(row.get, columns)) for row in table.rows]
-        table = keep_rows(table, filled, "rows without a label", log)
-        table = with_accepted_evidence(table, code_column, context.evidence_filter(), log)
-    elif others:
+        return replace(_read_by_evidence(table, columns, code_column, context), listed=listed)
+    if others:
         known = [
             not ("ND" in row.cells and GO_ID.search(row.get(columns[0]))) for row in table.rows
         ]
         table = keep_rows(table, known, NO_DATA, log)
     separator = context.settings.columns.separator
     annotations = read_long_table(table, columns, separator, context.categories, log)
+    return replace(annotations, listed=listed)
+
+
+def _read_by_evidence(
+    table: ProteinTable, columns: list[int], code_column: int, context: Context
+) -> Annotations:
+    """Read the rows whose evidence is accepted, and sort the rows into the tiers of evidence."""
+    log, evidence = context.log, context.evidence_filter()
+    filled = [any(map(row.get, columns)) for row in table.rows]
+    table = keep_rows(table, filled, "rows without a label", log)
+
+    def labels_in(rows: ProteinTable, log: InputLog) -> Annotations:
+        separator = context.settings.columns.separator
+        return read_long_table(rows, columns, separator, context.categories, log)
+
+    def members(belongs: Callable[[str], bool]) -> dict[str, set[int]]:
+        kept, unread = list(map(belongs, table.column(code_column))), InputLog()
+        return labels_in(keep_rows(table, kept, "", unread), unread).members if any(kept) else {}
+
     return replace(
-        annotations, listed=listed, keys_used=set() if code_column is None else {EVIDENCE}
+        labels_in(with_accepted_evidence(table, code_column, evidence, log), log),
+        keys_used={EVIDENCE},
+        second_tier=members(evidence.is_second_tier),
+        experimental=members(evidence.is_experimental),
     )

@@ -36,7 +36,7 @@ class Context:
 
     def evidence_filter(self) -> EvidenceFilter:
         """Return a new filter, since each one keeps the counts of one file."""
-        return EvidenceFilter(self.evidence, self.without)
+        return EvidenceFilter(self.evidence, self.without, self.settings.all_terms)
 
     @property
     def categories(self) -> set[str]:

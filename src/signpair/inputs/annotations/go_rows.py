@@ -14,6 +14,7 @@ from signpair.inputs.text.file import InputFile
 
 Gene = TypeVar("Gene", bound=Hashable)  # This is whatever identifies a gene in the format.
 GoRow = tuple[Gene, str, str, str]  # The gene is followed by its term, evidence code and qualifier.
+GenesByTerm = dict[str, "array[int]"]  # The numbers are positions in `GoAnnotations.genes`.
 
 
 @dataclass(frozen=True)
@@ -21,17 +22,28 @@ class GoAnnotations(Generic[Gene]):
     """These are the accepted annotations of one file, before its genes are matched to proteins."""
 
     genes: list[Gene]  # Genes without an accepted term are kept, since their ids matter too.
-    genes_by_term: Mapping[str, Iterable[int]]  # The numbers are positions in `genes`.
+    accepted: GenesByTerm
+    second_tier: GenesByTerm
+    experimental: GenesByTerm
 
     def join(self, proteins_of: Mapping[Gene, Positions]) -> Annotations:
         """Give each gene's terms to its proteins."""
         proteins = [proteins_of.get(gene, ()) for gene in self.genes]
-        members = {}
-        for term, genes in self.genes_by_term.items():
-            if annotated := {protein for gene in genes for protein in proteins[gene]}:
-                members[term] = annotated
-        listed = set[int]().union(*proteins_of.values())
-        return Annotations(members, listed=listed, keys_used={EVIDENCE})
+
+        def members(genes_by_term: GenesByTerm) -> dict[str, set[int]]:
+            return {
+                term: annotated
+                for term, genes in genes_by_term.items()
+                if (annotated := {protein for gene in genes for protein in proteins[gene]})
+            }
+
+        return Annotations(
+            members(self.accepted),
+            listed=set[int]().union(*proteins_of.values()),
+            keys_used={EVIDENCE},
+            second_tier=members(self.second_tier),
+            experimental=members(self.experimental),
+        )
 
 
 def collect_go_rows(
@@ -44,9 +56,15 @@ def collect_go_rows(
     for gene, term, code, qualifier in rows:
         genes_by_statement[term, code, qualifier].append(numbers.setdefault(gene, len(numbers)))
     evidence = context.evidence_filter()
-    genes_by_term: dict[str, array[int]] = defaultdict(lambda: array("i"))
+    go = GoAnnotations(list(numbers), {}, {}, {})
     for (term, code, qualifier), genes in genes_by_statement.items():
-        if evidence.accepts(code, qualifier, count=len(genes)):
-            genes_by_term[canonical(term)].extend(genes)
+        verdicts = (
+            (go.accepted, evidence.accepts(code, qualifier, count=len(genes))),
+            (go.second_tier, evidence.is_second_tier(code, qualifier)),
+            (go.experimental, evidence.is_experimental(code, qualifier)),
+        )
+        for genes_by_term, belongs in verdicts:
+            if belongs:
+                genes_by_term.setdefault(canonical(term), array("i")).extend(genes)
     evidence.report(file, description, context.log)
-    return GoAnnotations(list(numbers), genes_by_term)
+    return go

@@ -16,6 +16,10 @@ class Annotations:
     test: dict[str, set[int]] = field(default_factory=dict)  # A benchmark names test proteins.
     listed: set[int] = field(default_factory=set)  # These occur in the file, perhaps with no label.
     keys_used: set[str] = field(default_factory=set)  # The reader used EVIDENCE, COLUMNS or both.
+    # With `evidence: experimental`, these proteins carry each label by other evidence.
+    second_tier: dict[str, set[int]] = field(default_factory=dict)
+    # Where other evidence is accepted too, these members carry each label by experiment.
+    experimental: dict[str, set[int]] = field(default_factory=dict)
     other_kinds: dict[str, "Annotations"] = field(default_factory=dict)  # These go by aspect.
     updated: str = ""  # This is the date of the file's newest entry, such as 2025-06-18.
 
@@ -34,6 +38,8 @@ class Annotations:
             (self.members, other.members),
             (self.undecided, other.undecided),
             (self.test, other.test),
+            (self.second_tier, other.second_tier),
+            (self.experimental, other.experimental),
         )
         for ours, theirs in pairs:
             for label, proteins in theirs.items():

@@ -121,7 +121,30 @@ def all_labels(vocabulary: Vocabulary, size: int, log: InputLog) -> Labels:
     reason = "undecided cells, which count as no with `categories: all`"
     log.add(file, "warning", reason, sum(map(len, annotations.undecided.values())))
     groups = _aspects(terms, positive, mask(annotations.negatives, size))
-    return Labels(terms, positive, groups, vocabulary.ontology().above(labels))
+    return _with_tiers(
+        Labels(terms, positive, groups, vocabulary.ontology().above(labels)), vocabulary
+    )
+
+
+def _with_tiers(labels: Labels, vocabulary: Vocabulary) -> Labels:
+    """Add what the files say of the evidence. Only the terms of `labels` are considered."""
+    annotations = vocabulary.annotations
+    if annotations.second_tier:
+        return labels.with_second_tier(_matrix(annotations.second_tier, labels, vocabulary))
+    if annotations.experimental:
+        experimental = _matrix(annotations.experimental, labels, vocabulary)
+        return replace(labels, experimental=(experimental * labels.positive).sorted_indices())
+    return labels
+
+
+def _matrix(
+    members: Mapping[str, set[int]], labels: Labels, vocabulary: Vocabulary
+) -> sparse.csr_array:
+    """Say which proteins have which terms by these annotations, (n_proteins, n_terms)."""
+    n_proteins, n_terms = labels.positive.shape
+    column = {term.id: position for position, term in enumerate(labels.terms)}
+    above = [[column[t] for t in vocabulary.lineage_of(w) if t in column] for w in members]
+    return incidence(list(members.values()), n_proteins).T.tocsr() @ incidence(above, n_terms)
 
 
 def mask(proteins: Collection[int], size: int) -> Bools:

@@ -35,6 +35,7 @@ IN_GAF = "GAF annotations"
 IN_FLAT_FILE = "GO annotations of a UniProt flat file"
 IN_OTHER_FILE = "annotations with an evidence code"
 UNKNOWN_ECO = "annotations left out for an ECO id of no known GO code. `evidence` may list such ids"
+SECOND_TIER = "annotations of other evidence, which are no labels but may vote as a second tier"
 NEGATED = "annotations with the qualifier NOT"
 NO_DATA = "annotations that say nothing is known (ND)"
 
@@ -42,19 +43,44 @@ _NOT = re.compile(r"(?<![a-z])not(?![a-z])", re.IGNORECASE)
 
 
 class EvidenceFilter:
-    """A filter judges the annotations of one file, and counts them for the log."""
+    """A filter judges the annotations of one file, and counts them for the log.
 
-    def __init__(self, evidence: str | Sequence[str], without: tuple[str, ...] = ()) -> None:
+    `with_tiers` is for a model of all terms, which also uses what is known of the other evidence.
+    """
+
+    def __init__(
+        self, evidence: str | Sequence[str], without: tuple[str, ...] = (), with_tiers: bool = False
+    ) -> None:
         self._codes, self._without = accepted_codes(evidence), without
+        self._has_second_tier = with_tiers and evidence == "experimental"
+        self._marks_experiments = with_tiers and evidence != "experimental"
         self._counts: Counter[str | None] = Counter()
+        self._in_second_tier = 0
         self._unknown: set[str] = set()
 
     def accepts(self, code: str, qualifier: str = "", count: int = 1) -> bool:
         """Judge `count` equal annotations. `code` holds GO codes or ECO ids; one must pass."""
         if (rejection := _why_rejected(qualifier, code, self._codes, self._without)) is UNKNOWN_ECO:
             self._unknown.add(code)
+        if self.is_second_tier(code, qualifier):
+            self._in_second_tier += count
         self._counts[rejection] += count
         return rejection is None
+
+    def is_second_tier(self, code: str, qualifier: str = "") -> bool:
+        """Return True if an annotation is rejected only because it rests on no experiment."""
+        return (
+            self._has_second_tier
+            and not self._passes(code, qualifier, self._codes)
+            and self._passes(code, qualifier, None)
+        )
+
+    def is_experimental(self, code: str, qualifier: str = "") -> bool:
+        """Return True if an annotation rests on an experiment, where not all accepted ones do."""
+        return self._marks_experiments and self._passes(code, qualifier, EXPERIMENTAL)
+
+    def _passes(self, code: str, qualifier: str, accepted: frozenset[str] | None) -> bool:
+        return _why_rejected(qualifier, code, accepted, self._without) is None
 
     def report(self, file: object, description: str, log: InputLog) -> None:
         """Log how many annotations were read, and how many were rejected for each reason."""
@@ -64,6 +90,7 @@ class EvidenceFilter:
                 log.add(file, "warning", reason, self._counts[reason], sorted(self._unknown))
             else:
                 log.add(file, "skipped", reason, self._counts[reason])
+        log.add(file, "read", SECOND_TIER, self._in_second_tier)
 
 
 def codes_in(cell: str) -> list[str]:

@@ -56,6 +56,13 @@ class Vocabulary:
         """Return the labels, as the file spells them, that are at or below any of `labels`."""
         return {written for label in labels for written in self._written_under.get(label, [])}
 
+    def lineage_of(self, written: str) -> Iterable[str]:
+        """Return the labels in use at or above a label of any tier, as a file spells it."""
+        label = self._current(written) if self._ontology else written
+        if label is None or (self._ontology and label not in self._ontology.names):
+            return []
+        return self._lineage(label)
+
     def labelled(self, labels: Iterable[str]) -> set[int]:
         """Return the proteins that have any label in the aspects of `labels`."""
         return set().union(*(self._labelled[self.aspect(label)] for label in labels))
