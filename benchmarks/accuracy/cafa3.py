@@ -4,6 +4,10 @@
 training set and annotate it, with --taxon. DIAMOND and BLAST+ give each term its share of the bit
 scores of the best 25 hits with E <= 0.001 that are labelled in the aspect, and the term's frequency
 where there is no such hit. Roots are left out. The peers' hits are kept in WORK.
+
+With --second-tier, signpair also gets Swiss-Prot of 2014, with all its terms marked as electronic.
+An entry that starts or ends with the same 30 residues as a query may be the query's own, so its
+terms are left out. benchmarks/speed/swissprot_2014.py says how to get the package.
 """
 
 import argparse
@@ -21,6 +25,7 @@ from benchmarks.shared import proteomes
 from benchmarks.shared.commands import COST_HEADER, signpair
 from benchmarks.shared.measure import markdown_table
 from benchmarks.shared.sequences import read_proteins
+from benchmarks.speed import swissprot_2014
 from signpair import load_model
 from signpair.all_terms.aspect import Aspect
 from signpair.all_terms.evaluate.cafa import information
@@ -36,7 +41,7 @@ from signpair.training import train_dataset
 SPECIES = {"ecoli": 562, "arabidopsis": 3702}
 LISTS = {"molecular_function": "mfo", "biological_process": "bpo", "cellular_component": "cco"}
 KNOWLEDGE = {"no knowledge": "type1", "limited knowledge": "type2"}
-TOP, CALL = 25, 0.7
+TOP, CALL, END = 25, 0.7, 30
 COLUMNS = "6 qseqid sseqid bitscore"
 PEERS = {
     "DIAMOND": "diamond makedb --in reference.fasta -d diamond && diamond blastp -q queries.fasta"
@@ -51,6 +56,7 @@ class Experiment:
     data: Path
     work: Path
     taxon: int | None
+    second_tier: Path | None = None  # This is the unpacked package metastudent-data.
 
     def prepare(self, most: int) -> dict[str, pd.DataFrame]:
         """Write the reference and the queries, and return the truth of each set of queries."""
@@ -69,7 +75,40 @@ class Experiment:
             records = zip(proteins.ids, proteins.sequences, strict=True)
             (self.work / f"{name}.fasta").write_text("".join(f">{i}\n{s}\n" for i, s in records))
         write_tsv(labels[labels.protein.isin(training.ids)], self.work / "labels.tsv")
+        if self.second_tier:
+            self._write_second_tier(training, queries)
         return truths
+
+    def _write_second_tier(self, training: Proteins, queries: Proteins) -> None:
+        folders = [self.second_tier / aspect for aspect in swissprot_2014.ASPECTS]
+        entries = dict(pair for folder in folders for pair in swissprot_2014.sequences(folder))
+        taken = {end for sequence in queries.sequences for end in ends(sequence)}
+        entries = {name: s for name, s in entries.items() if taken.isdisjoint(ends(s))}
+        further = sorted(entries.keys() - set(training.ids))
+        (self.work / "further.fasta").write_text("".join(f">{i}\n{entries[i]}\n" for i in further))
+        listed = pd.read_csv(self.data.parent / "swissprot/entries.tsv.gz", sep="\t", index_col=0)
+        taxa = pd.read_csv(self.data / "train_taxa.tsv.gz", sep="\t", index_col=0).taxon
+        taxa = pd.concat([taxa, listed.taxon[listed.index.intersection(further)]])
+        write_tsv(taxa.reset_index(), self.work / "taxa.tsv")
+        with (self.work / "electronic.gpad").open("w") as gpad:
+            for folder in folders:
+                gpad.writelines(
+                    f"UniProtKB\t{name}\t\t{term}\t\tECO:0000501\t\t\t20140101\tUniProt\n"
+                    for name, term in swissprot_2014.annotations(folder)
+                    if name in entries
+                )
+
+    @property
+    def files(self) -> dict[str, list[Path]]:
+        """These are the files that signpair trains on, by the dataset's keys."""
+        data, work = self.data, self.work
+        files = {"sequences": [work / "reference.fasta"], "annotations": [work / "labels.tsv"]}
+        files |= {"ontology": [data / "go.obo.gz"], "taxonomy": [data / "nodes.dmp.gz"]}
+        files["taxa"] = [work / "taxa.tsv" if self.second_tier else data / "train_taxa.tsv.gz"]
+        if self.second_tier:
+            files["sequences"].append(work / "further.fasta")
+            files["annotations"].append(work / "electronic.gpad")
+        return files
 
     def peer_hits(self, name: str) -> pd.DataFrame:
         if not (path := self.work / f"{name}.hits").exists():
@@ -79,22 +118,23 @@ class Experiment:
         return hits.sort_values("bits", ascending=False).drop_duplicates(["protein", "hit"])
 
     def run_signpair(self) -> str:
-        data, work, model = self.data, self.work, self.work / "model.signpair"
-        training = signpair(
-            *("train", "--sequences", work / "reference.fasta", "-o", model),
-            *("--annotations", work / "labels.tsv", "--ontology", data / "go.obo.gz"),
-            *("--taxonomy", data / "nodes.dmp.gz", "--taxa", data / "train_taxa.tsv.gz"),
-        )
+        model = self.work / "model.signpair"
+        options = [
+            word
+            for key, paths in self.files.items()
+            for path in paths
+            for word in (f"--{key}", path)
+        ]
+        training = signpair("train", *options, "-o", model)
         predicting = self._predict(model, "signpair")
         return markdown_table(COST_HEADER, [training.row("train"), predicting.row("predict")])
 
     def run_with_embeddings(self, name: str) -> None:
         """`signpair train` takes no sources, so this takes the same steps with a config."""
-        data, work, model = self.data, self.work, self.work / "embeddings.signpair"
-        files = {"sequences": work / "reference.fasta", "annotations": work / "labels.tsv"}
-        files |= {"ontology": data / "go.obo.gz", "taxonomy": data / "nodes.dmp.gz"}
-        files |= {"taxa": data / "train_taxa.tsv.gz"}
-        dataset = {"name": "cafa3", "categories": "all"} | {k: str(v) for k, v in files.items()}
+        work, model = self.work, self.work / "embeddings.signpair"
+        dataset = {"name": "cafa3", "categories": "all"}
+        for key, paths in self.files.items():
+            dataset[key] = list(map(str, paths)) if len(paths) > 1 else str(paths[0])
         dataset["sources"] = ["search", "composition", proteomes.esm(name)]
         (scratch := work / "embeddings").mkdir(exist_ok=True)  # This keeps the embeddings' cache.
         train_dataset(check_config({"datasets": [dataset]}), Locator(scratch), 1, scratch).save(
@@ -129,6 +169,10 @@ class Experiment:
             listed = (self.data / f"lists/{prefix}_all_{kind}.txt").read_text().split()
             parts.append(truth[(aspects == aspect) & truth.protein.isin(listed)])
         return pd.concat(parts)
+
+
+def ends(sequence: str) -> tuple[str, str]:
+    return sequence[:END], sequence[-END:]
 
 
 def write_tsv(table: pd.DataFrame, path: Path) -> None:
@@ -216,7 +260,7 @@ def score(experiment: Experiment, truth: pd.DataFrame) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="has cafa3/")
+    parser.add_argument("data", type=Path, help="has cafa3/, and swissprot/ for --second-tier")
     parser.add_argument("work", type=Path, help="a folder for the models, hits and predictions")
     parser.add_argument("experiment", choices=["targets", *SPECIES])
     parser.add_argument("--peers", nargs="+", choices=PEERS, default=["DIAMOND"])
@@ -228,10 +272,13 @@ def main() -> None:
     parser.add_argument(
         "--fuller", type=Path, help="accessions and terms that may confirm more of a species' calls"
     )
+    parser.add_argument("--second-tier", type=Path, help="the unpacked package metastudent-data")
     args = parser.parse_args()
-    work = args.work / args.experiment
+    work = args.work / (f"{args.experiment}_second_tier" if args.second_tier else args.experiment)
     (work / "runs").mkdir(parents=True, exist_ok=True)
-    experiment = Experiment(args.data / "cafa3", work, SPECIES.get(args.experiment))
+    experiment = Experiment(
+        args.data / "cafa3", work, SPECIES.get(args.experiment), args.second_tier
+    )
     truths = experiment.prepare(args.queries)
     peers = {name: experiment.peer_hits(name) for name in sorted({"DIAMOND", *args.peers})}
     if args.only == "peers":
