@@ -4,6 +4,7 @@ from hypothesis import settings
 from annotated import Study
 from signpair.cli import main
 from species import Reference
+from swissprot import SwissProt
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
@@ -31,3 +32,8 @@ def study(tmp_path_factory):
 @pytest.fixture(scope="session")
 def reference(tmp_path_factory):
     return Reference(tmp_path_factory.mktemp("reference"))
+
+
+@pytest.fixture(scope="session")
+def swissprot(tmp_path_factory):
+    return SwissProt(tmp_path_factory.mktemp("swissprot"))

@@ -30,6 +30,7 @@ from signpair.settings import (
     Section,
     SolverSettings,
     SplitSettings,
+    Text,
     by_shape,
     one_of,
 )
@@ -64,9 +65,27 @@ def _usual_sources(dataset: dict[str, Any]) -> list[SourceSettings]:
     return [SourceSettings(name=name) for name in names]
 
 
+def _genome(value: object) -> object:
+    """A bare path is short for {path: ...}."""
+    return {"path": value} if isinstance(value, str) else value
+
+
+def _taxon(value: object) -> object:
+    """Keep an id as text, so that a fault is reported once and not for both types."""
+    return str(value) if type(value) is int else value
+
+
+class GenomeSettings(Section):
+    path: Text  # of a file, or of a folder of them
+    gff: Text | None = None
+    taxon: Annotated[Text, BeforeValidator(_taxon)] | None = None
+    genetic_code: Count | None = None
+
+
 class Dataset(ReferenceSettings):
     queries: list[File] = Field(default_factory=list)
     query_taxon: Count | None = None
+    genomes: list[Annotated[GenomeSettings, BeforeValidator(_genome)]] = Field(default_factory=list)
     sources: Annotated[list[Source], FILLED] = Field(default_factory=_usual_sources)
     published: Annotated[str, one_of(("tajima2021",))] | None = None  # to set beside the results
 
@@ -208,9 +227,10 @@ def _source_conflicts(place: str, dataset: Dataset) -> Iterator[str]:
         yield f"{place}: add `sequences`, or give only ready matrices under `sources`."
     kinds = {source.name: SOURCES[source.kind] for source in dataset.sources}
     imported = [name for name, kind in kinds.items() if kind.imported and not kind.optional]
-    if dataset.queries and imported:
+    if (dataset.queries or dataset.genomes) and imported:
+        key = "queries" if dataset.queries else "genomes"
         yield (
-            f"{place} > queries: the source {imported[0]!r} has no scores for them. "
+            f"{place} > {key}: the source {imported[0]!r} has no scores for them. "
             "Put them in the dataset and in that file: proteins without a label get predictions."
         )
 

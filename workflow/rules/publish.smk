@@ -63,8 +63,8 @@ rule publish_matrix:
         PUBLISH_COMMAND
 
 
-rule publish_figures:
-    """Copy the folder of figures."""
+rule publish_folder:
+    """Copy the folder of figures, or that of genomes."""
     input:
         work=ancient(lambda w: output_of(w).job_output),
         done=lambda w: output_of(w).done_flag,
@@ -75,7 +75,7 @@ rule publish_figures:
         "results/{dataset}/logs/publish/{file}.log",
     wildcard_constraints:
         dataset=any_of(SIGNPAIR_PATHS),
-        file="figures",
+        file="figures|genomes",
     localrule: True
     conda:
         "../../envs/signpair.yaml"

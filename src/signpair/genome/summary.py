@@ -1,6 +1,21 @@
 """How much of a genome was annotated, as counts and as sentences for a paper."""
 
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
+
+from signpair.data.annotation import Annotation
+from signpair.data.statistics import SIGNIFICANT_EVALUE
+from signpair.errors import listed
+from signpair.genome.given import SUMMARY
+from signpair.genome.steps import AnnotatedGenome
+from signpair.inputs.log import InputLog
+from signpair.model.taxon import TAXON, describe_taxon
+from signpair.model.trained import TrainedModel
+from signpair.tsv import write_rows
+from signpair.version import __version__
+
+COLUMNS = ("genome", "proteins", "hit", "product", "gene", "ec", "go")
 
 
 @dataclass(frozen=True)
@@ -17,3 +32,80 @@ class Summary:
     precision: float
     sentences: list[str]
     warnings: list[str]
+
+    def text(self) -> str:
+        return "\n  ".join([f"{self.genome}:", *self.warnings, *self.sentences])
+
+
+def summarise(name: str, annotated: AnnotatedGenome, model: TrainedModel, log: InputLog) -> Summary:
+    counts = _counts(annotated.annotations)
+    sentences = [
+        *annotated.genome.notes,
+        *_results(annotated, counts, model),
+        f"A name or a term needs a probability of {annotated.precision:g}, and a significant hit "
+        f"(E-value at most {SIGNIFICANT_EVALUE:g}) that has it.",
+        _reference(model),
+    ]
+    return Summary(
+        genome=name,
+        precision=annotated.precision,
+        sentences=sentences,
+        warnings=list(_remarks(log)),
+        **counts,
+    )
+
+
+def write_summaries(summaries: Iterable[Summary], folder: Path) -> None:
+    rows = ([getattr(summary, column) for column in COLUMNS] for summary in summaries)
+    write_rows(COLUMNS, rows, folder / f"{SUMMARY}.tsv")
+
+
+def _counts(annotations: Sequence[Annotation]) -> dict[str, int]:
+    return {
+        "proteins": len(annotations),
+        "hit": sum(bool(annotation.hits) for annotation in annotations),
+        "product": sum(annotation.product_probability is not None for annotation in annotations),
+        "gene": sum(bool(annotation.gene) for annotation in annotations),
+        "ec": sum(bool(annotation.ec) for annotation in annotations),
+        "go": sum(bool(annotation.go) for annotation in annotations),
+    }
+
+
+def _results(annotated: AnnotatedGenome, counts: dict[str, int], model: TrainedModel) -> list[str]:
+    total = counts["proteins"]
+    things = {
+        "hit": "a significant hit",
+        "product": "a product name",
+        "gene": "a gene symbol",
+        "ec": "an EC number",
+        "go": "a GO term",
+    }
+    shares = [
+        f"{thing} for {counts[column]:,} ({counts[column] / max(total, 1):.0%})"
+        for column, thing in things.items()
+    ]
+    proteins = "1 protein" if total == 1 else f"{total:,} proteins"
+    organism = f", as those of {describe_taxon(model, annotated.taxon)}" if annotated.taxon else ""
+    return [
+        f"signpair {__version__} annotated {proteins}{organism}.",
+        f"It found {listed(shares)}.",
+    ]
+
+
+def _reference(model: TrainedModel) -> str:
+    labels = model.labels
+    facts = [f"{len(model.reference):,} proteins"]
+    if labels.updated:
+        facts[0] += f" from UniProtKB, last updated on {labels.updated}"
+    if release := labels.ontology.release.removeprefix("releases/"):
+        facts.append(f"the ontology's release {release}")
+    return f"The reference was {', with '.join(facts)}."
+
+
+def _remarks(log: InputLog) -> Iterator[str]:
+    """Yield all that the log says, apart from plain counts of what was read."""
+    for entry in log.entries:
+        if entry.file == TAXON and entry.action == "read":
+            yield f"Note, {entry}"
+        elif entry.action != "read":
+            yield f"{entry.action.capitalize()}, {entry}"

@@ -29,10 +29,10 @@ def remove_superseded(paths: DatasetPaths) -> None:
 
 
 def _job_folders(paths: DatasetPaths) -> Iterator[Path]:
-    """Yield every version of today's jobs, and the jobs of any file of queries."""
+    """Yield every version of today's jobs, and the jobs of any file of queries or genome."""
     for folder in paths.in_use.values():
         yield from folder.parent.glob(f"{glob.escape(folder.stem)}.{ANY_DIGEST}")
-    for rule in ("read_queries", "search_queries", "predict"):
+    for rule in ("read_queries", "search_queries", "predict", "annotate"):
         yield from (WORK / paths.name / rule).glob(f"*.{ANY_DIGEST}")
 
 

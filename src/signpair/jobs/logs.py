@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from pathlib import Path
 
-from signpair.errors import InputError, explained
+from signpair.errors import InputError, explained, is_out_of_memory
 from signpair.files import naming
 from signpair.garbage import collect_less_often
 from signpair.stopping import tidy_on_signals
@@ -43,6 +43,6 @@ def tell(*lines: str) -> None:
 def _message(error: Exception) -> str:
     if isinstance(error, InputError):
         return f"Error: {explained(error)}"
-    if isinstance(error, OSError | MemoryError):
+    if isinstance(error, OSError) or is_out_of_memory(error):
         return f"Error: {explained(error).rstrip('.')}. The jobs that have finished are kept."
     return traceback.format_exc()

@@ -12,8 +12,9 @@ from pathlib import Path
 from typing import Any, Literal, get_args
 
 from signpair.chosen.members import options_for, possible_evaluated, possible_members
-from signpair.config import Config, Dataset, folder_names, part_of, slug
+from signpair.config import Config, Dataset, GenomeSettings, folder_names, part_of, slug
 from signpair.digests import code_digest, digest, workflow_digest
+from signpair.genome.given import GivenGenome, by_name
 from signpair.jobs import shards
 from signpair.jobs.checksums import checksums
 from signpair.jobs.folders import CACHES, CHECKED, RESULTS, STAGED, WORK
@@ -57,11 +58,14 @@ class DatasetPaths:
         self.name = name
         self.sources = {slug(source.name): source for source in dataset.sources}
         self.queries = {_query_name(file): file for file in dataset.queries}
-        self.checksums = checksums(_user_files(dataset))
+        self.genomes = by_name([_given(genome) for genome in dataset.genomes])
+        of_genomes = [path for genome in self.genomes.values() for path in genome.paths]
+        self.checksums = checksums([*_user_files(dataset), *of_genomes])
         self.in_use: dict[str, Path] = {}  # Every folder that has been named so far, by digest.
 
     def _folder(self, rule: str, job: str, *decided_by: object) -> Path:
-        key = digest([rule, job, workflow_digest(reports=rule == "report_page"), decided_by])
+        code = workflow_digest(reports=rule in ("report_page", "annotate"))
+        key = digest([rule, job, code, decided_by])
         return self.in_use.setdefault(key, WORK / self.name / rule / f"{job}.{key}")
 
     def checksums_of(self, paths: Sequence[Path]) -> dict[str, str]:
@@ -400,6 +404,31 @@ class DatasetPaths:
     def gathering(self) -> Path:
         return self._folder("gather", "gather", self.unlabelled_predictions, self.query_predictions)
 
+    # Genomes: rules/genomes.smk
+
+    @cached_property
+    def genome_names(self) -> dict[str, str]:
+        """This gives each genome's name by its wildcard, which is safe in any path."""
+        return {f"{slug(name)}.{digest(name)[:6]}": name for name in self.genomes}
+
+    def genome(self, wildcard: str) -> GivenGenome:
+        return self.genomes[self.genome_names[wildcard]]
+
+    def genome_checksums(self, wildcard: str) -> dict[str, str]:
+        return self.checksums_of(self.genome(wildcard).paths)
+
+    def annotation(self, wildcard: str) -> Path:
+        genome = repr(self.genome(wildcard)), self.genome_checksums(wildcard)
+        return self._folder("annotate", wildcard, self.saved_model, genome)
+
+    @cached_property
+    def annotations(self) -> list[Path]:
+        return [self.annotation(wildcard) for wildcard in self.genome_names]
+
+    @cached_property
+    def genome_gathering(self) -> Path:
+        return self._folder("gather_genomes", "genomes", self.annotations)
+
     # The account of the inputs, and the report: rules/report.smk
 
     @cached_property
@@ -450,6 +479,11 @@ class DatasetPaths:
 def _user_files(dataset: Dataset) -> list[Path]:
     of_sources = [path for source in dataset.sources for path in source.paths()]
     return [*dataset.paths(), *of_sources, *local_paths(dataset.queries)]
+
+
+def _given(genome: GenomeSettings) -> GivenGenome:
+    path, *gff = local_paths(genome.path, genome.gff)
+    return GivenGenome(path, gff[0] if gff else None, genome.taxon, genome.genetic_code)
 
 
 def _query_name(file: File) -> str:

@@ -64,6 +64,8 @@ def outputs_of(paths: DatasetPaths) -> dict[str, Output]:
         "model.signpair": (paths.saved_model / "model.signpair", ""),
     }
     origins |= {f"tables/{name}.tsv": (file, "") for name, file in paths.tables.items()}
+    if paths.genomes:
+        origins["genomes"] = paths.genome_gathering / "genomes", ""
     if not paths.dataset.all_terms:
         origins["similarity/ids.txt"] = paths.reading / "ids.txt", ""
         for name, source in paths.sources.items():

@@ -23,6 +23,7 @@ DOWNLOAD_BYTES = 10**8  # about those of STRING's links for human, packed
 PASSES_PER_FIT = 2000  # over the training matrix: a cautious figure for one category's whole search
 CELLS_READ_PER_SECOND = 2e9
 SAMPLE_RESIDUES = 3e6  # 1,500 long proteins for each of three aspects
+MOST_RESIDUES_OF_GENOME = 6e7  # about those of wheat
 
 
 @dataclass(frozen=True)
@@ -154,6 +155,15 @@ def searching_queries(paths: DatasetPaths, wildcards: Any) -> Resources:
     residues = min(len(batches) * shards.query_batch(paths.dataset), in_file)
     costs = [SourceCost.load(paths.opening(source) / "cost.json") for source in paths.sources]
     return sum((_searching(cost, residues) for cost in costs), holding_model(paths, wildcards))
+
+
+def annotating(paths: DatasetPaths, wildcards: Any) -> Resources:
+    """Packed proteins have about two residues for each byte, and any other file has fewer."""
+    file_bytes = _bytes(paths.genome_checksums(wildcards.genome))
+    costs = [SourceCost.load(paths.opening(source) / "cost.json") for source in paths.sources]
+    residues = min(2 * file_bytes, MOST_RESIDUES_OF_GENOME)
+    held = holding_model(paths, wildcards) + Resources(3e8 + 20 * file_bytes, file_bytes / 1e5)
+    return sum((_searching(cost, residues) for cost in costs), held)
 
 
 def gathering(paths: DatasetPaths, wildcards: Any) -> Resources:

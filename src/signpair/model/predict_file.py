@@ -10,6 +10,7 @@ from signpair.inputs.text.file import InputFile
 from signpair.model.predict import log_warnings, predict
 from signpair.model.request import Request
 from signpair.model.results import Result
+from signpair.model.taxon_log import log_taxon
 from signpair.model.trained import TrainedModel
 
 
@@ -25,4 +26,4 @@ def predict_file(
     records = stream_queries(file, log, translate=translate, genetic_code=genetic_code)
     first = next(records)  # so that the wrong file fails before there is any output
     results = predict(model, chain([first], records), threads, request, total=count_queries(file))
-    return log_warnings(results, log)
+    return log_taxon(log_warnings(results, log), model, request.taxon, log)
