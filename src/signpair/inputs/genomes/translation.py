@@ -41,11 +41,14 @@ def translate_cds(feature: SeqFeature, contig: SeqRecord, code: int) -> str:
     """Return the protein without its last stop. Inner stops are written as `*`."""
     bases = str(feature.location.extract(contig.seq)).upper().replace("U", "T")
     bases = _NOT_A_BASE.sub("N", bases[phase_of(feature) :])
+    lacks_start, lacks_end = missing_ends(feature)
     with warnings.catch_warnings():  # A few codes have codons that are both a stop and a residue.
         warnings.simplefilter("ignore", BiopythonWarning)
         residues = list(translate(bases[: len(bases) // 3 * 3], code))
+        if len(bases) % 3 == 2 and lacks_end:  # Two bases may be enough to know the residue.
+            residues += translate(f"{bases[-2:]}N", code).strip("XBZJ")
     # In the standard code, a leading CTG or TTG more likely begins a fragment than a gene.
-    may_start = code != STANDARD_CODE and not missing_ends(feature)[0]
+    may_start = code != STANDARD_CODE and not lacks_start
     if may_start and bases[:3] in unambiguous_dna_by_id[code].start_codons:
         residues[0] = "M"
     for codon, residue in _exceptions(feature):

@@ -138,12 +138,17 @@ def _ranges(contig: SeqRecord, feature: SeqFeature) -> list[tuple[int, int, str]
 def _attributes(feature: SeqFeature) -> Qualifiers:
     attributes: Qualifiers = {}
     for key, values in feature.qualifiers.items():
-        # A translation is kept only where the DNA does not give it.
-        if key not in _SAID_BY_COLUMNS or (
-            key == "translation" and "exception" in feature.qualifiers
-        ):
+        if key not in _SAID_BY_COLUMNS or (key == "translation" and _departs_from_dna(feature)):
             for value in values:
                 is_go = key == "db_xref" and value.startswith("GO:")
                 name = "Ontology_term" if is_go else GFF_ATTRIBUTES.get(key, key)
                 attributes.setdefault(name, []).append(value or "true")
     return attributes
+
+
+def _departs_from_dna(cds: SeqFeature) -> bool:
+    """Return True if the translation shows signs that the contig's DNA would not give it."""
+    codons = (len(cds) - phase_of(cds)) // 3
+    is_as_long = abs(len(first(cds.qualifiers, "translation")) - codons) <= 1
+    is_elsewhere = any(part.ref for part in cds.location.parts)
+    return "exception" in cds.qualifiers or is_elsewhere or not is_as_long
