@@ -100,7 +100,7 @@ def _protein(request: GenomeRequest, gene: Cds, name: str, default_code: int) ->
     if gene.needs_translating:
         code = _own_code(request, gene) or default_code
         translation = translate_cds(gene.feature, gene.contig, code)
-        if code != STANDARD_CODE:
+        if code != STANDARD_CODE and not gene.is_pseudo:
             gene.feature.qualifiers.setdefault("transl_table", [str(code)])
     line = gene.lines[0].number if gene.lines else 0
     if translation:

@@ -52,6 +52,7 @@ class _Handle(io.TextIOBase):
         self._file, self._lines = file, read_lines(file)
         self.number = 0
         self.is_inside_record = False
+        self.run_on_names: list[str] = []  # Each record has one, which is mostly empty.
 
     def read(self, size: int | None = -1) -> str:
         return ""  # Biopython reads nothing this way, except to see that the handle gives text.
@@ -70,7 +71,10 @@ class _Handle(io.TextIOBase):
 
     def _mended_locus(self, line: str) -> str:
         """Lay a LOCUS line out anew. Prokka and others let a long name run into the length."""
-        if not (match := _LOCUS.match(line)):
+        match = _LOCUS.match(line)
+        runs_on = match and match.end("name") == match.start("length")
+        self.run_on_names.append(line.split()[1] if runs_on else "")
+        if not match:
             return line
         if match["unit"] == "aa":
             fault = "is GenPept, which holds no genome. Download its proteins as FASTA."
@@ -110,6 +114,10 @@ def _contigs(request: GenomeRequest, format_name: str) -> list[SeqRecord]:
     for warning in caught:
         example = f"{' '.join(str(warning.message).split()):.120}"
         request.log.add(file, "warning", f"departures from {format_name}'s format", 1, [example])
+    for contig, name_and_length in zip(contigs, handle.run_on_names, strict=False):
+        if name := name_and_length.removesuffix(str(len(contig))):
+            contig.id = name if contig.id == contig.name else contig.id
+            contig.name = name
     _name_contigs(request, contigs)
     for contig in contigs:
         _drop_unplaced_features(request, contig)

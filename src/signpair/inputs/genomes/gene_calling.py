@@ -10,10 +10,12 @@ from Bio.SeqFeature import AfterPosition, BeforePosition, SeqFeature, SimpleLoca
 from Bio.SeqRecord import SeqRecord
 
 from signpair.data.genome import GENE_CALLER, Genome, bases_of
+from signpair.data.headers import accession
 from signpair.inputs.genomes.coding import Cds, genome_of
 from signpair.inputs.genomes.limits import check_bases_to_call
 from signpair.inputs.genomes.other_dna import (
     check_contigs,
+    check_density,
     check_genes,
     coding_share,
     lacks_operons,
@@ -21,8 +23,13 @@ from signpair.inputs.genomes.other_dna import (
 from signpair.inputs.genomes.request import GenomeRequest
 from signpair.inputs.genomes.translation import BACTERIAL_CODE, MYCOPLASMA_CODE
 
+GRACILIBACTERIA_CODE = 25  # It has the stops of code 4, and reads TGA as glycine.
 MIN_BASES_TO_TRAIN = 100_000  # This is Prodigal's advice.
 MAX_BASES_TO_TRAIN = 20_000_000  # More than any one prokaryote has must be a mixture.
+# Much DNA is tried in part first, so that a eukaryote's is refused in seconds.
+MAX_BASES_WITHOUT_TRIAL = 10_000_000
+BASES_IN_TRIAL = 1_000_000
+BASES_IN_STRETCH = 25_000
 # As in CheckM, code 4 is chosen if its genes cover clearly more of the DNA, and most of it.
 MIN_GAIN_OF_CODE_4 = 0.05
 MIN_SHARE_OF_CODE_4 = 0.7
@@ -38,6 +45,9 @@ def call_genes(request: GenomeRequest, contigs: list[SeqRecord]) -> Genome:
     if code and code not in pyrodigal.TRANSLATION_TABLES:
         raise request.file.error(f"{GENE_CALLER} cannot find genes with the genetic code {code}.")
     dna = [bases_of(contig) for contig in contigs]
+    if request.is_eukaryote is None and size > MAX_BASES_WITHOUT_TRIAL:
+        sample = _sample(dna, size)
+        check_density(request, _find(_ready_finder(code), sample, request.threads), sample)
     # Prodigal's ready models each have their own code, so another code needs training.
     least = MIN_BASES_TO_TRAIN if code in (None, BACTERIAL_CODE) else pyrodigal.MIN_SINGLE_GENOME
     if least <= size <= MAX_BASES_TO_TRAIN:
@@ -57,6 +67,15 @@ def call_genes(request: GenomeRequest, contigs: list[SeqRecord]) -> Genome:
         f"{codes}. RNA genes are not called."
     )
     return replace(genome_of(request, contigs, genes), notes=[note])
+
+
+def _sample(dna: Sequence[str], size: int) -> list[str]:
+    """Return stretches from all over the DNA."""
+    starts = [(bases, start) for bases in dna for start in range(0, len(bases), BASES_IN_STRETCH)]
+    return [
+        bases[start : start + BASES_IN_STRETCH]
+        for bases, start in starts[:: size // BASES_IN_TRIAL]
+    ]
 
 
 def _trained_genes(request: GenomeRequest, dna: Sequence[str]) -> list[pyrodigal.Genes]:
@@ -84,6 +103,7 @@ def _trained_finder(dna: Sequence[str], code: int) -> pyrodigal.GeneFinder:
 
 def _ready_finder(code: int | None) -> pyrodigal.GeneFinder:
     """Return a finder with the ready models that have the given code, or else with them all."""
+    code = MYCOPLASMA_CODE if code == GRACILIBACTERIA_CODE else code
     models = [m for m in pyrodigal.METAGENOMIC_BINS if m.training_info.translation_table == code]
     bins = pyrodigal.MetagenomicBins(models) if models else None
     return pyrodigal.GeneFinder(meta=True, metagenomic_bins=bins, mask=True)
@@ -101,7 +121,7 @@ def _add_features(contig: SeqRecord, genes: pyrodigal.Genes, code: int | None) -
         start = BeforePosition(gene.begin - 1) if gene.partial_begin else gene.begin - 1
         end = AfterPosition(gene.end) if gene.partial_end else gene.end
         location = SimpleLocation(start, end, gene.strand)
-        tag = f"{contig.id}_{number}"
+        tag = f"{accession(str(contig.id))}_{number}"
         qualifiers = {
             "locus_tag": [tag],
             "inference": [f"ab initio prediction:{GENE_CALLER}:{pyrodigal.__version__}"],

@@ -51,9 +51,10 @@ def read_gff_beside_proteins(request: GenomeRequest, gff: InputFile, fasta: Geno
     by_name = {name: protein for protein in fasta.proteins for name in _fasta_names(protein)}
     pairs = {gene: match for gene in genes if (match := _protein_of(gene, by_name))}
     if not pairs:
+        first_names = " or ".join(dict.fromkeys(_gff_names(genes[0]))) or "nothing"
         raise gff.error(
             f"names none of the proteins of {request.file}, such as {fasta.proteins[0].record.id}. "
-            f"Its first CDS is called {listed(list(dict.fromkeys(_gff_names(genes[0]))))!r}. Give "
+            f"Its first CDS is called {first_names}. Give "
             "the two files of one annotation, or the contigs in place of the proteins."
         )
     lacking = [next(iter(_gff_names(g)), "?") for g in genes if g not in pairs and not g.is_pseudo]

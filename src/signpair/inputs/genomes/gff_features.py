@@ -61,7 +61,11 @@ class _Tree:
     def __init__(self, lines: Sequence[GffLine]) -> None:
         self._lines = lines
         self._by_id = {line.id: line for line in lines if line.id and line.type != "CDS"}
-        self._coding = {name for line in lines if line.type == "CDS" for name in line.parents}
+        cds_lines = [line for line in lines if line.type == "CDS"]
+        self._coding = {name for line in cds_lines for name in line.parents}
+        self._with_split_codon = {
+            name for line in cds_lines if line.phase in ("1", "2") for name in line.parents
+        }
         self.exons: defaultdict[str, list[GffLine]] = defaultdict(list)
         for line in lines:
             if line.type == "exon":
@@ -78,13 +82,18 @@ class _Tree:
         return ((parent, group) for (parent, _, _), group in groups.items())
 
     def _name_in(self, parent: str, line: GffLine) -> str | int:
-        """A transcript has one CDS, whatever the ids of its parts. A gene may have several."""
-        if line.type == "CDS" and parent:
-            known = self._by_id.get(parent)
-            if known is None or _is_transcript(known):
-                return first(line.attributes, "protein_id")
-            return line.id
-        return line.id or line.number
+        """A transcript has one CDS, whatever the ids of its parts.
+
+        A gene may have several, unless a phase shows that its lines continue each other.
+        """
+        if line.type != "CDS" or not parent:
+            return line.id or line.number
+        known = self._by_id.get(parent)
+        protein_id = first(line.attributes, "protein_id")
+        if known is None or _is_transcript(known):
+            return protein_id
+        is_continued = known.type == "gene" and parent in self._with_split_codon
+        return protein_id if is_continued else line.id
 
     def ancestors(self, parent: str) -> list[GffLine]:
         found: list[GffLine] = []

@@ -16,6 +16,7 @@ from signpair.inputs.text.lines import read_lines
 # These hold one text, whose commas many tools do not escape.
 _SINGLE_VALUES = {"ID", "Name", "product", "description", "gene", "locus_tag", "organism"}
 _GTF = re.compile(r'\b(gene_id|transcript_id) "')
+_SCORE = re.compile(r"[-+]?[0-9]*\.?[0-9]*([eE][-+]?[0-9]+)?")
 _POSITION = re.compile("[0-9]{1,12}")
 
 
@@ -55,6 +56,8 @@ def _feature(file: InputFile, number: int, text: str) -> GffLine:
         raise file.error(fault, number)
     if strand not in (("+", "-") if kind == "CDS" else ("+", "-", ".", "?")):
         raise file.error(f"{strand[:20]!r} is not the strand of a {kind}. Write + or -.", number)
+    if not _SCORE.fullmatch(score):
+        raise file.error(f"{score[:20]!r} is not a score. Write a number or a dot.", number)
     if phase not in ("0", "1", "2", "."):
         raise file.error(f"{phase[:20]!r} is not a phase. Write 0, 1 or 2.", number)
     return GffLine(

@@ -20,6 +20,7 @@ MIN_NEIGHBOURS_TO_JUDGE = 10
 MIN_BASES_TO_JUDGE = 20_000
 MIN_SEQUENCES_TO_JUDGE = 5
 MIN_SHARE_OF_TRANSCRIPTS = 0.6
+MIN_BASES_IN_SURE_GENE = 200  # Shorter ones turn up by chance in untranslated regions.
 
 _FOR_EUKARYOTES = (
     "signpair finds genes only in prokaryotes and viruses. Find them with BRAKER, Helixer or "
@@ -55,12 +56,18 @@ def check_genes(
     if _are_transcripts(found, contigs):
         fault = "looks like transcripts, with one whole gene in each sequence"
         raise file.error(f"{fault}. {_FOR_TRANSCRIPTS} {_IF_MISTAKEN}")
-    dna = [bases_of(contig) for contig in contigs]
+    check_density(request, found, [bases_of(contig) for contig in contigs])
+
+
+def check_density(
+    request: GenomeRequest, found: Sequence[pyrodigal.Genes], dna: Sequence[str]
+) -> None:
+    """Raise an error if the genes are as scattered as those that Prodigal finds in eukaryotes."""
     share = coding_share(found, dna)
     is_sparse = share < SPARSE_CODING_SHARE and sum(map(len, dna)) >= MIN_BASES_TO_JUDGE
     if is_sparse or (share < DENSE_CODING_SHARE and lacks_operons(found)):
         fault = f"looks like a eukaryote's DNA, since scattered genes cover only {share:.0%} of it"
-        raise file.error(f"{fault}. {_FOR_EUKARYOTES} {_IF_MISTAKEN}")
+        raise request.file.error(f"{fault}. {_FOR_EUKARYOTES} {_IF_MISTAKEN}")
 
 
 def coding_share(found: Sequence[pyrodigal.Genes], dna: Sequence[str]) -> float:
@@ -86,9 +93,16 @@ def _are_transcripts(found: Sequence[pyrodigal.Genes], contigs: Sequence[SeqReco
     """A short contig cuts its genes, whereas a transcript, or a virus's segment, has one whole."""
     if len(contigs) < MIN_SEQUENCES_TO_JUDGE or _VIRAL_HEADER.search(contigs[0].description):
         return False
-    lone_genes = (genes[0] for genes in found if len(genes) == 1)
-    whole = sum(not (gene.partial_begin or gene.partial_end) for gene in lone_genes)
-    return whole >= MIN_SHARE_OF_TRANSCRIPTS * len(contigs)
+    return sum(map(_is_one_whole_gene, found)) >= MIN_SHARE_OF_TRANSCRIPTS * len(contigs)
+
+
+def _is_one_whole_gene(genes: pyrodigal.Genes) -> bool:
+    are_cut = [
+        gene.partial_begin or gene.partial_end
+        for gene in genes
+        if gene.end - gene.begin >= MIN_BASES_IN_SURE_GENE
+    ]
+    return are_cut == [False]
 
 
 def _says_transcript(contig: SeqRecord) -> bool:

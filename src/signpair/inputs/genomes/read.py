@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable
 from functools import partial
 from itertools import islice
-from pathlib import Path
 
 from signpair.data.genome import Genome
 from signpair.files import StrPath
@@ -25,11 +24,6 @@ READERS: dict[str, tuple[str, Callable[[GenomeRequest], Genome]]] = {
     "EMBL": (r"ID   .*BP\.\s*$", partial(read_flat_file, format_name="EMBL")),
     "GFF3": (r"##gff-version|([^\t]*\t){3}\d+\t\d+\t", read_gff_with_dna),
 }
-EXTENSIONS = (
-    *(".gb", ".gbk", ".gbf", ".gbff", ".genbank", ".embl", ".gff", ".gff3"),
-    *(".fa", ".fas", ".fasta", ".fna", ".fsa", ".faa", ".aa", ".pep"),
-)
-PACKING_EXTENSIONS = (".gz", ".bgz", ".bz2", ".xz", ".zst", ".zip")
 LINES_TO_JUDGE = 100  # GenBank's releases have a preamble, and other formats have comments.
 
 
@@ -69,31 +63,6 @@ def genome_format(file: InputFile) -> str | None:
             if re.match(pattern, line):
                 return name
     return None
-
-
-def looks_like_genome(path: Path) -> bool:
-    """Judge a file in a folder by its name.
-
-    >>> looks_like_genome(Path("bin.1.FNA.gz")), looks_like_genome(Path("._bin.1.fna"))
-    (True, False)
-    """
-    return not path.name.startswith(".") and _unpacked_name(path).suffix.lower() in EXTENSIONS
-
-
-def genome_name(path: Path) -> str:
-    """Return the file's name without its extensions. Other dots belong to the name.
-
-    >>> genome_name(Path("genomes/GCF_000005845.2.gbff.gz"))
-    'GCF_000005845.2'
-    """
-    name = _unpacked_name(path)
-    return name.stem if re.fullmatch(r"\.[A-Za-z]+3?", name.suffix) else name.name
-
-
-def _unpacked_name(path: Path) -> Path:
-    while path.suffix.lower() in PACKING_EXTENSIONS:
-        path = path.with_suffix("")
-    return path
 
 
 def _checked(path: StrPath | InputFile) -> InputFile:

@@ -1,29 +1,23 @@
 """This module writes an annotated genome as GenBank, through Biopython."""
 
 import copy
-import io
 import re
 import warnings
 from collections.abc import Sequence
 
 from Bio import BiopythonWarning
 from Bio.SeqFeature import SeqFeature, SimpleLocation
-from Bio.SeqIO.InsdcIO import GenBankWriter
 from Bio.SeqRecord import SeqRecord
 
 from signpair.data.annotation import Annotation
-from signpair.data.feature_names import FLAGS
 from signpair.data.genome import Genome, GenomeProtein, Qualifiers, first, is_circular
 from signpair.files import StrPath, atomic_write
+from signpair.outputs.genome.genbank_qualifiers import format_qualifiers, on_one_line
 from signpair.outputs.genome.qualifiers import GENBANK_KEYS, annotated
 
-_INDENT = " " * 21
-_WIDTH = 58
-_PLAIN_WORD = re.compile(r"[\w().,:<>^+-]+")
 _MOLECULE = re.compile(r"([sdm]s-)?\b[mtrc]?[DR]NA")
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
-# A line may end at a lone space, unless a reader would take the quote before it for the last.
-_BREAK = re.compile(r'(?<=[^\s"]) (?=\S)')
+_FEATURE = re.compile(r"^ {5}\S.*\n(?: {21}.*\n)*", re.MULTILINE)
+_FEATURES_HEADING = "\nFEATURES             Location/Qualifiers\n"
 
 
 def write_genbank(genome: Genome, annotations: Sequence[Annotation], path: StrPath) -> None:
@@ -35,9 +29,18 @@ def write_genbank(genome: Genome, annotations: Sequence[Annotation], path: StrPa
     with atomic_write(path) as stream, warnings.catch_warnings():
         warnings.simplefilter("ignore", BiopythonWarning)  # It remarks on each long contig name.
         for contig in genome.contigs:
-            text = io.StringIO()
-            _Writer(text).write_record(_record(genome, contig, qualifiers))
-            stream.write(text.getvalue().encode())
+            stream.write(_format(_record(genome, contig, qualifiers)).encode())
+
+
+def _format(record: SeqRecord) -> str:
+    """Let Biopython write all but the qualifiers, and put those below each location."""
+    qualifiers = (format_qualifiers(feature.qualifiers) for feature in record.features)
+    bare = copy.copy(record)
+    bare.features = [SeqFeature(feature.location, feature.type) for feature in record.features]
+    header, heading, rest = bare.format("genbank").partition(_FEATURES_HEADING)
+    count = len(record.features)
+    filled = _FEATURE.sub(lambda match: match[0] + next(qualifiers), rest, count) if count else rest
+    return header + heading + filled
 
 
 def _cds_qualifiers(cds: SeqFeature, protein: GenomeProtein, annotation: Annotation) -> Qualifiers:
@@ -70,7 +73,7 @@ def _record(genome: Genome, contig: SeqRecord, qualifiers: dict[int, Qualifiers]
     record.annotations["molecule_type"] = molecule[0] if molecule else "DNA"
     record.annotations["topology"] = "circular" if is_circular(contig) else "linear"
     record.name = "_".join(contig.name.split())
-    record.description = _CONTROL.sub(" ", contig.description)
+    record.description = on_one_line(contig.description)
     return record
 
 
@@ -79,38 +82,3 @@ def _source(contig: SeqRecord, organism: str, taxon: int) -> SeqFeature:
     if taxon:
         qualifiers["db_xref"] = [f"taxon:{taxon}"]
     return SeqFeature(SimpleLocation(0, len(contig)), "source", qualifiers=qualifiers)
-
-
-class _Writer(GenBankWriter):
-    """Biopython's own writer breaks long ids, which then read back with a space in them."""
-
-    def _write_single_qualifier(
-        self, key: str, value: object = None, quote: bool | None = None
-    ) -> None:
-        key = re.sub(r"[^\w'*-]", "_", key, flags=re.ASCII)
-        text = _CONTROL.sub(" ", "" if value is None else str(value)).replace('"', '""')
-        if not text and (key in FLAGS or value is None):
-            lines = [f"/{key}"]
-        elif key in self.FTQUAL_NO_QUOTE and _PLAIN_WORD.fullmatch(text):
-            lines = [f"/{key}={text}"]
-        elif key == "translation":
-            whole = f'/{key}="{text}'
-            lines = [whole[start : start + _WIDTH] for start in range(0, len(whole), _WIDTH)]
-            lines[-1] += '"'
-        else:
-            lines = _wrapped(f'/{key}="{text}"')
-        self.handle.writelines(f"{_INDENT}{line}\n" for line in lines)
-
-
-def _wrapped(text: str) -> list[str]:
-    """Break a qualifier only where a reader will put the same space back."""
-    if len(text) <= _WIDTH:
-        return [text]
-    start, *words = _BREAK.split(text)
-    lines = [start]
-    for word in words:
-        if len(lines[-1]) + len(word) < _WIDTH or word.startswith(("/", '"')):
-            lines[-1] += f" {word}"
-        else:
-            lines.append(word)
-    return lines

@@ -72,10 +72,24 @@ def _parents(features: Sequence[SeqFeature]) -> dict[int, SeqFeature]:
         for feature in family:
             candidates = (free_mrnas if feature.type == "CDS" else []) + genes
             parent = next((other for other in candidates if _holds(other, feature)), None)
-            if parent is not None and feature.type != "gene":
+            if parent is not None and feature.type != "gene" and _may_link(feature, parent, family):
                 parents[id(feature)] = parent
                 free_mrnas = [mrna for mrna in free_mrnas if mrna is not parent]
     return parents
+
+
+def _may_link(child: SeqFeature, parent: SeqFeature, family: Sequence[SeqFeature]) -> bool:
+    """Validators read all CDS lines of a parent as one frame, in the order of their positions.
+
+    A CDS that would break that, such as a trans-spliced one, is tied only by its locus tag.
+    """
+    if child.type != "CDS":
+        return True
+    if "trans_splicing" in child.qualifiers or child.location.strand is None:
+        return False
+    siblings = [feature for feature in family if feature.type == "CDS"]
+    are_whole = all(len(cds) % 3 == 0 and not phase_of(cds) for cds in siblings)
+    return parent.type == "mRNA" or len(siblings) == 1 or are_whole
 
 
 def _holds(parent: SeqFeature, child: SeqFeature) -> bool:

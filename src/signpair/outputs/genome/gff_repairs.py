@@ -6,7 +6,7 @@ from signpair.data.genome import Genome, GffLine, Qualifiers, first, is_circular
 
 _RESERVED = {
     *("ID", "Name", "Alias", "Parent", "Target", "Gap", "Derives_from", "Note", "Dbxref"),
-    *("Ontology_term", "Is_circular"),
+    "Ontology_term",
 }
 
 
@@ -14,7 +14,8 @@ def valid_attributes(attributes: Qualifiers) -> Qualifiers:
     """Return a copy in which only the attributes that GFF3 defines start with a capital."""
     valid: Qualifiers = {}
     for key, values in attributes.items():
-        name = key.lower() if key[:1].isupper() and key not in _RESERVED else key
+        is_defined = values == ["true"] if key == "Is_circular" else key in _RESERVED
+        name = key.lower() if key[:1].isupper() and not is_defined else key
         valid[name] = valid.get(name, []) + values
     return valid
 
