@@ -39,7 +39,7 @@ SENTENCES = ["Of 34 proteins, 3 have a hit.", "The reference is <Swiss-Prot> & G
 
 
 def go(term):
-    return Call(term, TERMS[term][0], FUNCTION, 0.9, ["HXK_A", "HXK_B"])
+    return Call(term, TERMS[term][0], FUNCTION, 0.9, ["HXK_A", "sp|P04807|HXK_B"])
 
 
 def ec(number):
@@ -57,7 +57,7 @@ HEXOKINASE = Annotation(
     product_probability=0.9312,
     gene="hxk1",
     ec=[ec("2.7.1.1")],
-    go=[go("GO:0004396"), go("GO:0005524")],
+    go=[go("GO:0005524"), go("GO:0004396")],
     hits=[HIT],
     note="a fragment",
 )
@@ -169,11 +169,11 @@ def test_a_protein_shows_its_calls_and_its_hits_to_scale(show, cut_off):
     tab = show(ANNOTATIONS)
     tab.get_by_role("button", name="p1", exact=False).first.press("Enter")
     expect(tab.locator("tbody tr").first).to_contain_text(
-        "p1hxk1hexokinaseGiven: sugar kinaseA fragment0.931EC 2.7.1.1"
+        "p1hxk1hexokinaseGiven: sugar kinaseA fragment0.931EC 2.7.1.1hexokinase activity"
     )
     expect(tab.locator(".details")).to_contain_text("400 residues, from the locus locus_1.")
     expect(tab.locator(".track small")).to_contain_text("50% of the hit")
-    expect(tab.locator(".call").nth(1)).to_have_text(
+    expect(tab.locator(".call").nth(2)).to_have_text(
         "hexokinase activity GO:00043960.900HXK_A, HXK_B"
     )
     own = tab.locator(".own").bounding_box()
@@ -217,8 +217,8 @@ def test_users_text_stays_text_on_the_page_and_in_a_saved_table(show, cut_off):
         "gene": "hxk1",
         "ec": "2.7.1.1",
         "ec_probabilities": "0.800",
-        "go": "GO:0004396; GO:0005524",
-        "go_names": "hexokinase activity; ATP binding",
+        "go": "GO:0005524; GO:0004396",
+        "go_names": "ATP binding; hexokinase activity",
         "go_probabilities": "0.900; 0.900",
         "best_hit": MARKUP,
         "best_hit_name": MARKUP,

@@ -1,8 +1,11 @@
 // This file builds the panel that shows what a protein's row leaves out: its hits, and all its calls.
+// UniProt's sp|P56690|SYI_THET8 is shown as SYI_THET8, which says both the protein and the species.
+const shortId = (id) => id.replace(/^(?:sp|tr)\|\w+\|(?=\w+$)/, "");
+
 function callLine({ term, probability, supporters, note }) {
   const link = viewLink(term.name, { ...FIRST_VIEW, text: term.key });
   const key = term.name.includes(term.key) ? "" : element("small", "unbroken", term.key);
-  const support = [supporters.join(", "), note && `This call ${note}.`].filter(Boolean).join(". ");
+  const support = [supporters.map(shortId).join(", "), note && `This call ${note}.`].filter(Boolean).join(". ");
   return element("div", "call", element("span", "", link, " ", key), element("span", "probability", probabilityText(probability)), element("small", "", support));
 }
 

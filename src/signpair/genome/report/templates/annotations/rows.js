@@ -15,9 +15,14 @@ function productCell(protein) {
   return cell;
 }
 
-// A row shows the calls that a search picked. Otherwise it shows the EC numbers, and the first other call.
+// A term that few of the genome's proteins have says more than a common one, such as ATP binding.
+const timesCalled = new Map();
+for (const { term } of proteins.flatMap(({ predictions }) => predictions)) timesCalled.set(term, (timesCalled.get(term) ?? 0) + 1);
+const rarestFirst = ({ term: a }, { term: b }) => a.aspect - b.aspect || timesCalled.get(a) - timesCalled.get(b);
+
+// A row shows the calls that a search picked. Otherwise it shows the EC numbers, and the rarest call of the first aspect.
 function callsCell({ protein, entries, byTerm }) {
-  const others = protein.predictions.filter(({ term }) => kindOf(term) !== "ec").toSorted((a, b) => a.term.aspect - b.term.aspect);
+  const others = protein.predictions.filter(({ term }) => kindOf(term) !== "ec").toSorted(rarestFirst);
   const shown = byTerm ? entries : [...callsOf(protein, "ec"), ...others.slice(0, 1)];
   const cell = rowCell("calls", ...shown.map(({ term }) => element("div", byTerm ? "picked" : "", term.name)));
   const hiddenCount = protein.predictions.length - shown.length;
