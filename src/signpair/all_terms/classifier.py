@@ -9,13 +9,14 @@ import numpy as np
 
 from signpair import archive
 from signpair.all_terms.aspect import Aspect
+from signpair.all_terms.best_region import best_of_regions
 from signpair.all_terms.combiner import Combiner, NetworkCombiner
 from signpair.all_terms.head import Expansion, Head, features
 from signpair.all_terms.scorer import AspectScorer
 from signpair.all_terms.voters import VOTERS
-from signpair.all_terms.voters.voter import Eligible, Voter
+from signpair.all_terms.voters.voter import Ballots, Eligible, Voter
 from signpair.all_terms.votes import Votes, candidates_of
-from signpair.arrays import Floats, Ints, check_array
+from signpair.arrays import Bools, Floats, Ints, check_array
 from signpair.data.labels import Labels
 from signpair.errors import require, require_known
 from signpair.model.classifier import (
@@ -28,7 +29,9 @@ from signpair.model.classifier import (
     Scorer,
     Scores,
 )
+from signpair.model.regions import RegionRule, divided
 from signpair.sources import SEARCH
+from signpair.sources.search import Searched
 from signpair.sources.source import Source
 
 
@@ -41,6 +44,7 @@ class AllTerms(Classifier):
     voters: list[Voter]
     combiners: list[Combiner]  # for each aspect; they give the networks no weight
     network_combiners: list[NetworkCombiner]  # for each aspect, if there are networks
+    region_rule: RegionRule | None = None  # without one, a query always votes as a whole
 
     kind = "all_terms"
     has_all_terms = True
@@ -64,7 +68,21 @@ class AllTerms(Classifier):
         self, labels: Labels, similarities: BySource, columns: Ints, least_probability: float = 0
     ) -> Scorer:
         """The search is always of the model's own reference, so `columns` is not needed."""
+        searched = similarities[SEARCH]
+        if self.region_rule and isinstance(searched, Searched) and searched.extents is None:
+            similarities = {**similarities, SEARCH: divided(searched, self.region_rule)}
         return partial(self._score, _aspect_scorers(self, labels, least_probability), similarities)
+
+    def divide(self, similarities: BySource, are_partial: Bools, threads: int) -> BySource:
+        """Without this, `scorer` finds only the regions whose hits the search has listed."""
+        if self.region_rule is None:
+            return similarities
+        searched = similarities[SEARCH]
+        assert isinstance(searched, Searched)
+        searched = divided(
+            searched, self.region_rule, search_again=True, are_partial=are_partial, threads=threads
+        )
+        return {**similarities, SEARCH: searched}
 
     def check(self, labels: Labels, sources: Mapping[str, Source]) -> None:
         require(SEARCH in sources and sources[SEARCH].kind == SEARCH, "the search is missing")
@@ -80,6 +98,8 @@ class AllTerms(Classifier):
         for voter in self.voters:
             require(voter.source in sources, "a voter's source is missing")
             voter.check(sources[voter.source])
+        if self.region_rule:
+            self.region_rule.check()
         for combiner in self.combiners:
             combiner.check(self.voters)
         groups = labels.groups if self.networks else []
@@ -92,16 +112,35 @@ class AllTerms(Classifier):
     ) -> Iterator[list[Scores]]:
         guesses = self._guesses(scorers, similarities, block)
         for place, query in enumerate(block):
-            candidates = candidates_of(self.voters, similarities, query.row)
+            by_region = self._candidates(similarities, query.row)
             is_in_networks = self.is_in_networks(similarities, query.row)
             by_aspect = []
             for number in query.groups:
-                aspect = scorers[number][NEW].aspect
-                votes = Votes.collect(aspect, self.voters, candidates, Eligible(aspect.labelled))
-                status = NEW if not is_in_networks else LINKED if votes.has_partner else UNLINKED
-                scorer = scorers[number][status]
-                by_aspect.append(scorer.score(guesses[number][place], votes, query.absent))
+                aspect, scores = scorers[number][NEW].aspect, []
+                for candidates in by_region:
+                    votes = Votes.collect(
+                        aspect, self.voters, candidates, Eligible(aspect.labelled)
+                    )
+                    status = (
+                        NEW if not is_in_networks else LINKED if votes.has_partner else UNLINKED
+                    )
+                    scorer = scorers[number][status]
+                    scores.append(scorer.score(guesses[number][place], votes, query.absent))
+                by_aspect.append(best_of_regions(scores) if len(scores) > 1 else scores[0])
             yield by_aspect
+
+    def _candidates(self, similarities: BySource, row: int) -> list[list[Ballots]]:
+        """List each voter's candidates for each region. Only the hits differ between regions."""
+        whole = candidates_of(self.voters, similarities, row)
+        if (regions := similarities[SEARCH].regions.get(row)) is None:
+            return [whole]
+        return [
+            [
+                voter.candidates(regions.searched, region) if voter.source == SEARCH else ballots
+                for voter, ballots in zip(self.voters, whole, strict=True)
+            ]
+            for region in range(len(regions.ranges))
+        ]
 
     def _guesses(
         self, scorers: list[list[AspectScorer]], similarities: BySource, block: Sequence[Query]

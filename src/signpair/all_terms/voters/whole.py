@@ -1,0 +1,31 @@
+"""Two votes again, among only the hits that the query can match over most of their length.
+
+A hit's labels belong to all of it, and a query that has one of its domains may lack the domain that
+does the work. The combiner learns how much a call needs these votes.
+"""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+from signpair.all_terms.voters.best import BestVote
+from signpair.all_terms.voters.broad import BroadVote
+from signpair.arrays import Ints
+from signpair.data.similarities import Similarities
+
+LEAST_COVERAGE, FULL_COVERAGE = 0.45, 0.8
+
+
+@dataclass(frozen=True, eq=False)
+class WholeBroadVote(BroadVote):
+    @classmethod
+    def fit(cls, kind: str, source: str, reference: Similarities | None, training: Ints) -> Self:
+        voter = super().fit(kind, source, reference, training)
+        return replace(voter, coverage=(LEAST_COVERAGE, FULL_COVERAGE))
+
+
+@dataclass(frozen=True, eq=False)
+class WholeBestVote(BestVote):
+    @classmethod
+    def fit(cls, kind: str, source: str, reference: Similarities | None, training: Ints) -> Self:
+        voter = super().fit(kind, source, reference, training)
+        return replace(voter, coverage=(LEAST_COVERAGE, FULL_COVERAGE))
