@@ -42,6 +42,7 @@ def fit_all_terms(
     `similarities` has every source's rows for the sample.
     """
     labels, training = sample.visible(labels), np.flatnonzero(sample.training)
+    aspects = [Aspect(labels, group, PSEUDOCOUNT) for group in labels.groups]
     vectors = {name: rows for name, rows in reference_features.items() if isinstance(rows, Vectors)}
     # A BLAS's sums depend on its number of threads.
     with threadpool_limits(1), Progress("Fitting", "aspects", len(labels.groups)) as shown:
@@ -49,12 +50,12 @@ def fit_all_terms(
             voter_class.fit(kind, name, reference_features.get(name), training)
             for kind, voter_class in VOTERS.items()
             for name, source in sources.items()
-            if source.kind == voter_class.source_kind
+            if source.kind == voter_class.source_kind and any(map(voter_class.suits, aspects))
         ]
         reductions = {v.source: v.reduction for v in voters if isinstance(v, Neighbours)}
         expansions = [Expansion.fit(n, v, training, reductions.get(n)) for n, v in vectors.items()]
         fitter = _Fitter(expansions, voters, vectors, sample, similarities, shown)
-        fits = [fitter.fit(Aspect(labels, group, PSEUDOCOUNT)) for group in labels.groups]
+        fits = [fitter.fit(aspect) for aspect in aspects]
     return AllTerms(
         PSEUDOCOUNT,
         expansions,
@@ -97,7 +98,7 @@ class _Fitter:
         for fold in folds:
             queries += self._queries(aspect, fold, next(heads))
             self.shown.advance(1 / (FOLDS + 1))
-        combiner, network_combiner = self._combiners(queries, len(aspect.terms))
+        combiner, network_combiner = self._combiners(queries, aspect)
         self.shown.advance(1 / (FOLDS + 1))
         return next(heads), combiner, network_combiner
 
@@ -136,26 +137,25 @@ class _Fitter:
         )
 
     def _combiners(
-        self, queries: list[_Candidates], n_terms: int
+        self, queries: list[_Candidates], aspect: Aspect
     ) -> tuple[Combiner, NetworkCombiner | None]:
         *arrays, _ = zip(*queries, strict=True)
         terms, scores, truth, without_networks = map(np.hstack, arrays)
         networks = [voter.name for voter in self.voters if voter.is_network]
         plain_scores = scores[:, without_networks]
         plain_scores[np.isin(member_names(self.voters), networks)] = 0
-        plain = Combiner.fit(self.voters, plain_scores, truth[without_networks])
+        plain = Combiner.fit(self.voters, plain_scores, truth[without_networks], aspect=aspect)
         if not networks:
             return plain, None
         sizes = [len(query.terms) for query in queries]
         have_partners = np.array([query.has_partner for query in queries])
-        linked = Combiner.fit(
-            self.voters, scores, truth, linked_weights(have_partners).repeat(sizes)
-        )
+        counts = linked_weights(have_partners).repeat(sizes)
+        linked = Combiner.fit(self.voters, scores, truth, counts, aspect=aspect)
 
         def shifts(combiner: Combiner, chosen_queries: Bools) -> Floats:
             kept = chosen_queries.repeat(sizes)
             log_odds = combiner.log_odds(self.voters, scores[:, kept])
-            return fit_shifts(log_odds, truth[kept], terms[kept], n_terms)
+            return fit_shifts(log_odds, truth[kept], terms[kept], len(aspect.terms))
 
         by_status = [shifts(plain, ~have_partners), shifts(linked, have_partners)]
         return plain, NetworkCombiner(linked, np.array(by_status))

@@ -1,9 +1,8 @@
 """Reference proteins that stand in for a new genome, by being searched against the rest."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import diags_array
 
 from signpair.align.hits import Allowed
 from signpair.arrays import Bools, Ints
@@ -31,11 +30,7 @@ class Sample:
 
     def visible(self, labels: Labels) -> Labels:
         """Return the labels without any trace of the proteins that are held out."""
-        if self.training.all():
-            return labels
-        positive = (diags_array(self.training, dtype=bool) @ labels.positive).tocsr()
-        groups = [replace(g, labelled=g.labelled[self.training[g.labelled]]) for g in labels.groups]
-        return replace(labels, positive=positive.sorted_indices(), groups=groups)
+        return labels if self.training.all() else labels.among(self.training)
 
 
 def fitting_sample(

@@ -230,7 +230,7 @@ class _Details:
         """Make the rows for some entries of the scores of one group."""
         terms, homologues = self.model.labels.terms, self.homologues
         group = self.model.labels.groups[number]
-        homologue = homologues.any(group.has(homologues.candidates)) if homologues else None
+        homologue = homologues.any(group.votes(homologues.candidates)) if homologues else None
         log_odds = scores.log_odds[entries]
         columns = (
             scores.terms[entries].tolist(),
