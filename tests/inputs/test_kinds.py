@@ -139,3 +139,21 @@ def test_other_evidence_is_a_second_tier_only_where_a_protein_has_no_experiment(
     assert read_tables(table, ontology=obo, evidence=["IDA", "IMP"])[1].both_tiers is None
     _, labels = read_tables(table, ontology=obo, evidence="all")
     assert labels.experimental.toarray().tolist() == [[0, 0, 1], [1, 0, 0], [0, 0, 0], [0, 0, 0]]
+
+
+def test_text_among_ec_numbers_stays_with_them(read_tables):
+    _, labels = read_tables("P1\t2.7.1.1\n", "id\tlabel\nP2\t2.7.1.1\nP3\tno enzyme\n")
+    assert labelled_by_aspect(labels) == {"": [0, 1, 2]}
+
+
+def test_a_table_adds_to_the_ec_numbers_of_a_flat_file(write, log):
+    file = write(enzyme("P00001", "Hexokinase") + flat_entry("P00002"), "sprot.dat")
+    annotations = [file, write("P00002\t2.7.1.1\n")]
+    proteins, labels = read_all(file.parent, log, sequences=file, annotations=annotations)
+    assert list(terms_by_protein(proteins, labels).values()) == [HEXOKINASE, HEXOKINASE]
+
+
+def test_a_code_of_two_kinds_is_refused(read_tables, obo):
+    cath = "P1\t1.10.3.2\nP2\t3.40.50.300\n"
+    with pytest.raises(InputError, match=r"1\.10\.3\.2 is a label of two kinds"):
+        read_tables(f"P1\t{KINASE}\n", "P1\t1.10.3.2\n", cath, ontology=obo)

@@ -143,9 +143,10 @@ class Labels:
             return self
         return replace(self, groups=groups, both_tiers=both_tiers.tocsr().sorted_indices())
 
-    def labelled(self) -> Ints:
-        """Return the proteins that are labelled in any group, in either tier."""
-        return distinct(np.concatenate([group.voters for group in self.groups]))
+    def labelled(self, *, second_tier: bool = True) -> Ints:
+        """Return the proteins that are labelled in any group, by default in either tier."""
+        by_group = [group.voters if second_tier else group.labelled for group in self.groups]
+        return distinct(np.concatenate(by_group))
 
     def without_unlabelled(self, kept: Ints | None = None) -> Self:
         """Renumber the labels for the labelled proteins, which are all that a model keeps.

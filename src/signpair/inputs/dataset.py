@@ -1,6 +1,7 @@
 """This module reads the files of one dataset, and returns its proteins and their labels."""
 
 import gc
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -175,7 +176,11 @@ class DatasetReader:
             if aspect == EC:
                 labels = as_enzymes(labels, of_kind, proteins.descriptions)
             kinds.append(labels)
-        return replace(reduce(Labels.beside, kinds), updated=annotations.updated)
+        labels = reduce(Labels.beside, kinds)
+        key, count = Counter(term.key for term in labels.terms).most_common(1)[0]
+        if count > 1:
+            raise file.error(f"{key} is a label of two kinds. Give one kind a prefix of its own.")
+        return replace(labels, updated=annotations.updated)
 
     def _categories(self, annotations: Annotations, index: IdIndex, min_positives: int) -> Labels:
         settings, log = self._settings, self._log

@@ -48,7 +48,7 @@ def add_unlabelled(browser: Browser, run: Run) -> Iterator[Result]:
 
 def add_labelled(browser: Browser, run: Run) -> None:
     """Add the labelled proteins with their most specific labels, unless they are too many."""
-    labelled = run.labels.labelled()
+    labelled = run.labels.labelled(second_tier=False)
     if len(labelled) > MOST_LABELLED:
         return
     most_specific = _most_specific(run.labels.positive[labelled], _parents(run.labels))

@@ -12,15 +12,22 @@ from signpair.inputs.labels.ontology import Obo
 def sort_by_kind(files: Sequence[Annotations], ontology: Obo | None) -> list[Annotations]:
     """Move the labels that are not the ontology's to each file's `other_kinds`.
 
-    The files stay as they are if all their labels are of one kind, or if none has a term of the
-    ontology, which is then most likely the wrong one.
+    The files stay as they are if their labels are best taken as one kind, or if none has a term of
+    the ontology, which is then most likely the wrong one.
     """
     by_kind = [_sorted(annotations, ontology) for annotations in files]
     has_main_kind = any(annotations.members for annotations in by_kind)
-    other_kinds = {aspect for annotations in by_kind for aspect in annotations.other_kinds}
-    if has_main_kind or (len(other_kinds) > 1 and not ontology):
+    if any(annotations.other_kinds for annotations in files) or (ontology and has_main_kind):
         return by_kind
-    return list(files)
+    other_kinds = {aspect for annotations in by_kind for aspect in annotations.other_kinds}
+    is_one_kind = has_main_kind + len(other_kinds) < 2 or any(map(_has_text_among_codes, by_kind))
+    return list(files) if ontology or is_one_kind else by_kind
+
+
+def _has_text_among_codes(annotations: Annotations) -> bool:
+    """Free text in a column of codes, such as "no enzyme", marks the codes' negatives."""
+    members = annotations.members
+    return bool(annotations.other_kinds and members and not any(map(GO_ID.fullmatch, members)))
 
 
 def _sorted(annotations: Annotations, ontology: Obo | None) -> Annotations:
@@ -35,7 +42,7 @@ def _sorted(annotations: Annotations, ontology: Obo | None) -> Annotations:
             )
             other_kinds[aspect] = Annotations({}, dict(annotations.names), set(negatives))
         other_kinds[aspect].members[label] = annotations.members[label]
-    negatives = annotations.negatives if members else set()
+    negatives = annotations.negatives if members or not aspects else set()
     return replace(annotations, members=members, negatives=negatives, other_kinds=other_kinds)
 
 
@@ -44,11 +51,7 @@ def _aspects(annotations: Annotations, ontology: Obo | None) -> dict[str, str]:
     terms = _terms(annotations, ontology)
     others = [label for label in annotations.members if label not in terms]
     aspects = aspects_of(others)
-    if terms or len(aspects) == len(others):
-        return aspects
-    if ontology:
-        return dict.fromkeys(others, OTHER) | aspects
-    return {}  # Free text among codes, such as "no enzyme", marks their negatives.
+    return dict.fromkeys(others, OTHER) | aspects if ontology and not terms else aspects
 
 
 def _terms(annotations: Annotations, ontology: Obo | None) -> set[str]:
