@@ -157,3 +157,14 @@ def test_a_code_of_two_kinds_is_refused(read_tables, obo):
     cath = "P1\t1.10.3.2\nP2\t3.40.50.300\n"
     with pytest.raises(InputError, match=r"1\.10\.3\.2 is a label of two kinds"):
         read_tables(f"P1\t{KINASE}\n", "P1\t1.10.3.2\n", cath, ontology=obo)
+
+
+def test_the_broadest_go_term_of_a_number_names_it(read_flat, obo):
+    stanza = (
+        "[Term]\nid: {}\nname: {} activity\nnamespace: molecular_function\nis_a: {}\nxref: {}\n"
+    )
+    sugar = stanza.format("GO:0000098", "sugar kinase", KINASE, "EC:2.7.1.1")
+    mannose = stanza.format("GO:0000099", "mannokinase", "GO:0000098", "EC:2.7.1.1")
+    obo.write_text(f"{obo.read_text()}\n{mannose}{sugar}")
+    _, labels = read_flat(enzyme("P00001", "Hexokinase"))
+    assert labels.terms[-1].name == "sugar kinase"

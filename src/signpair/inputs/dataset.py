@@ -174,7 +174,7 @@ class DatasetReader:
         for aspect, of_kind in sorted(annotations.other_kinds.items()):
             labels = all_labels(Vocabulary(file, of_kind, None, log, aspect), size, log)
             if aspect == EC:
-                labels = as_enzymes(labels, of_kind, proteins.descriptions)
+                labels = as_enzymes(labels, of_kind, proteins.descriptions, self._ontology)
             kinds.append(labels)
         labels = reduce(Labels.beside, kinds)
         key, count = Counter(term.key for term in labels.terms).most_common(1)[0]

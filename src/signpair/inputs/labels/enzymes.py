@@ -9,6 +9,7 @@ from signpair.data.kinds import with_dashes
 from signpair.data.labels import Labels, Term
 from signpair.data.ontology import Ontology
 from signpair.inputs.labels.annotations import Annotations
+from signpair.inputs.labels.ontology import Obo
 
 CLASSES = {
     "1": "Oxidoreductases",
@@ -28,9 +29,15 @@ _PARTICULARS = re.compile(
 )
 
 
-def as_enzymes(labels: Labels, annotations: Annotations, descriptions: Sequence[str]) -> Labels:
-    """Write the EC numbers of `labels` with dashes, and name those that the user did not."""
-    names = _commonest_products(annotations, descriptions) | annotations.names
+def as_enzymes(
+    labels: Labels, annotations: Annotations, descriptions: Sequence[str], go: Obo | None
+) -> Labels:
+    """Write the EC numbers of `labels` with dashes, and name those that the user did not.
+
+    GO's name is best, since a product can be far narrower than its number.
+    """
+    names = _commonest_products(annotations, descriptions)
+    names |= (_activities(go) if go else {}) | CLASSES | annotations.names
     terms = []
     for term in labels.terms:
         number = with_dashes(term.id)
@@ -46,8 +53,17 @@ def as_enzymes(labels: Labels, annotations: Annotations, descriptions: Sequence[
 
 
 def _class_name(number: str) -> str:
-    name = CLASSES[number[0]]
-    return name if number in CLASSES else f"{name} of class {number}"
+    return f"{CLASSES[number[0]]} of class {number}"
+
+
+def _activities(go: Obo) -> dict[str, str]:
+    """Name each number after its GO term. Of several, one must lie above all the others."""
+    names = {}
+    for number, terms in go.terms_of_enzyme.items():
+        highest = {term for term in terms if go.ancestors(term).isdisjoint(terms)}
+        if len(highest) == 1:
+            names[number] = go.names[highest.pop()].replace(" activity", "")
+    return names
 
 
 def _commonest_products(annotations: Annotations, descriptions: Sequence[str]) -> dict[str, str]:

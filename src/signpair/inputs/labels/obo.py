@@ -14,7 +14,7 @@ from signpair.inputs.text.lines import read_lines
 HEADER, TERM = "", "[Term]"
 
 _TERM_TAGS = {
-    *("id", "name", "namespace", "alt_id"),
+    *("id", "name", "namespace", "alt_id", "xref"),
     *("is_a", "relationship", "is_obsolete", "replaced_by"),
 }
 _TAG_AND_VALUE = re.compile(r"([\w-]+):\s*(.*)")

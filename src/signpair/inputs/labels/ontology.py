@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from signpair.data.ontology import Ontology
+from signpair.inputs.labels.codes import canonical
 from signpair.inputs.labels.obo import TERM, Stanza, read_stanzas
 from signpair.inputs.log import InputLog
 from signpair.inputs.text.file import InputFile
@@ -26,6 +27,7 @@ class Obo(Ontology):
     replacements: dict[str, str]  # These alternative and obsolete ids have a current term.
     obsolete: set[str]
     roots: set[str]
+    terms_of_enzyme: dict[str, list[str]]  # These terms refer to each EC number, such as 2.7.1.
 
     def lineage(self, term: str) -> set[str]:
         """Return the term and its ancestors, without the root."""
@@ -59,7 +61,17 @@ def read_ontology(file: InputFile, log: InputLog) -> Obo:
         replacements=_replacements(terms, names),
         obsolete=obsolete,
         roots=_roots(parents, namespaces),
+        terms_of_enzyme=_terms_of_enzyme({term: terms[term] for term in names}),
     )
+
+
+def _terms_of_enzyme(terms: Mapping[str, Stanza]) -> dict[str, list[str]]:
+    terms_of = defaultdict(list)
+    for term, stanza in terms.items():
+        for reference in stanza.values("xref"):
+            if reference.startswith("EC:"):
+                terms_of[canonical(reference.split()[0])].append(term)
+    return dict(terms_of)
 
 
 def _terms_by_id(file: InputFile, stanzas: Sequence[Stanza]) -> dict[str, Stanza]:
