@@ -1,8 +1,9 @@
 """A genome as it was read: its proteins, and all else that must be written out again."""
 
 from dataclasses import dataclass, field
+from typing import cast
 
-from Bio.SeqFeature import SeqFeature
+from Bio.SeqFeature import CompoundLocation, SeqFeature, SimpleLocation
 from Bio.SeqRecord import SeqRecord
 
 from signpair.data.record import Record
@@ -78,6 +79,11 @@ def bases_of(contig: SeqRecord) -> str:
 
 def is_circular(contig: SeqRecord) -> bool:
     return contig.annotations.get("topology") == "circular"
+
+
+def location_of(feature: SeqFeature) -> SimpleLocation | CompoundLocation:
+    """Return the feature's location. The readers keep no feature that lacks one."""
+    return cast(SimpleLocation | CompoundLocation, feature.location)
 
 
 def is_pseudo(feature: SeqFeature) -> bool:

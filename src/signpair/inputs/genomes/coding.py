@@ -8,7 +8,15 @@ from Bio.Data.CodonTable import unambiguous_dna_by_id
 from Bio.SeqFeature import SeqFeature
 from Bio.SeqRecord import SeqRecord
 
-from signpair.data.genome import Genome, GenomeProtein, GffLine, UniqueNames, first, is_pseudo
+from signpair.data.genome import (
+    Genome,
+    GenomeProtein,
+    GffLine,
+    UniqueNames,
+    first,
+    is_pseudo,
+    location_of,
+)
 from signpair.data.record import Record
 from signpair.inputs.genomes.limits import check_protein_count
 from signpair.inputs.genomes.request import GenomeRequest
@@ -133,7 +141,7 @@ def _default_code(request: GenomeRequest, genes: Sequence[Cds]) -> tuple[int, li
     """Choose the code for genes that name none, and return a note if the choice is unusual."""
     if request.genetic_code:
         return request.genetic_code, []
-    spliced = sum(len(gene.feature.location.parts) > 1 for gene in genes)
+    spliced = sum(len(location_of(gene.feature).parts) > 1 for gene in genes)
     if request.is_eukaryote or spliced > max(1, MAX_SPLICED_SHARE * len(genes)):
         return STANDARD_CODE, []
     open_genes = [

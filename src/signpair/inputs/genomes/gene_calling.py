@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from importlib.metadata import version
 
 import pyrodigal
 from Bio.SeqFeature import AfterPosition, BeforePosition, SeqFeature, SimpleLocation
@@ -35,6 +36,8 @@ MIN_GAIN_OF_CODE_4 = 0.05
 MIN_SHARE_OF_CODE_4 = 0.7
 USUAL_CODING_SHARE = 0.85  # Code 4 is not tried on a genome that is so dense under code 11.
 
+_VERSION = version("pyrodigal")
+
 
 def call_genes(request: GenomeRequest, contigs: list[SeqRecord]) -> Genome:
     """Add a gene and a CDS to the contigs for each protein that is found."""
@@ -63,7 +66,7 @@ def call_genes(request: GenomeRequest, contigs: list[SeqRecord]) -> Genome:
     codes = " and ".join(sorted({gene.get("transl_table") for gene in genes}, key=int))
     request.log.add(request.file, "changed", "genes called; RNA genes are not called", len(genes))
     note = (
-        f"Genes were called by {GENE_CALLER} {pyrodigal.__version__}, {mode}, with genetic code "
+        f"Genes were called by {GENE_CALLER} {_VERSION}, {mode}, with genetic code "
         f"{codes}. RNA genes are not called."
     )
     return replace(genome_of(request, contigs, genes), notes=[note])
@@ -97,7 +100,7 @@ def _trained_finder(dna: Sequence[str], code: int) -> pyrodigal.GeneFinder:
     finder = pyrodigal.GeneFinder(mask=True)  # No gene runs across a gap of unknown bases.
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "sequence should be at least")
-        finder.train(*dna, translation_table=code)
+        finder.train(*dna, translation_table=code)  # type: ignore[call-overload]
     return finder
 
 
@@ -124,7 +127,7 @@ def _add_features(contig: SeqRecord, genes: pyrodigal.Genes, code: int | None) -
         tag = f"{accession(str(contig.id))}_{number}"
         qualifiers = {
             "locus_tag": [tag],
-            "inference": [f"ab initio prediction:{GENE_CALLER}:{pyrodigal.__version__}"],
+            "inference": [f"ab initio prediction:{GENE_CALLER}:{_VERSION}"],
             "transl_table": [str(code or gene.translation_table)],
         }
         cds = SeqFeature(location, "CDS", qualifiers=qualifiers)

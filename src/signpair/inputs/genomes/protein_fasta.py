@@ -8,7 +8,7 @@ from signpair.data.genome import Genome, GenomeProtein, UniqueNames
 from signpair.inputs.genomes.limits import check_protein_count
 from signpair.inputs.genomes.organism import organism_in_headers
 from signpair.inputs.genomes.request import GenomeRequest
-from signpair.inputs.sequences.fasta import count_records, stream_fasta
+from signpair.inputs.sequences.fasta import UNAVAILABLE, count_records, stream_fasta
 from signpair.inputs.sequences.fasta_entries import fasta_entries
 from signpair.inputs.sequences.nucleotides import STANDARD_CODE
 
@@ -50,7 +50,7 @@ def read_protein_fasta(request: GenomeRequest, *, translate: bool = False) -> Ge
         stem = _stem(record.id)
         locus = locus_of(record.id, record.description) or (stem if stems[stem] > 1 else record.id)
         as_written = re.sub("[^A-Z*]+", "", entry.text.upper()).rstrip("*")
-        translation = record.sequence if translate else as_written
+        translation = record.sequence if translate or record.problem == UNAVAILABLE else as_written
         proteins.append(GenomeProtein(record, locus, product_of(record.description), translation))
     taxon, organism = organism_in_headers([record.description for record in records])
     return Genome(proteins, taxon=taxon, organism=organism)

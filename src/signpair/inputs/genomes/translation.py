@@ -10,7 +10,7 @@ from Bio.SeqFeature import AfterPosition, BeforePosition, SeqFeature
 from Bio.SeqRecord import SeqRecord
 from Bio.SeqUtils import seq1
 
-from signpair.data.genome import has_bases, phase_of
+from signpair.data.genome import has_bases, location_of, phase_of
 from signpair.inputs.sequences.nucleotides import STANDARD_CODE
 
 BACTERIAL_CODE = 11
@@ -22,7 +22,7 @@ _NOT_A_BASE = re.compile("[^ACGTRYSWKMBDHVN]")
 
 def lies_in_dna(feature: SeqFeature, contig: SeqRecord) -> bool:
     """Return False if the contig has no bases, or if a part of the feature is outside it."""
-    parts = feature.location.parts
+    parts = location_of(feature).parts
     return has_bases(contig) and all(
         not p.ref and p.start >= 0 and p.end <= len(contig) for p in parts
     )
@@ -30,7 +30,7 @@ def lies_in_dna(feature: SeqFeature, contig: SeqRecord) -> bool:
 
 def missing_ends(feature: SeqFeature) -> tuple[bool, bool]:
     """Return whether the feature is marked as lacking its 5' end, and its 3' end."""
-    head, tail = feature.location.parts[0], feature.location.parts[-1]
+    head, tail = location_of(feature).parts[0], location_of(feature).parts[-1]
     five_prime = head.end if head.strand == -1 else head.start
     three_prime = tail.start if tail.strand == -1 else tail.end
     fuzzy = (BeforePosition, AfterPosition)
@@ -39,7 +39,7 @@ def missing_ends(feature: SeqFeature) -> tuple[bool, bool]:
 
 def translate_cds(feature: SeqFeature, contig: SeqRecord, code: int) -> str:
     """Return the protein without its last stop. Inner stops are written as `*`."""
-    bases = str(feature.location.extract(contig.seq)).upper().replace("U", "T")
+    bases = str(feature.extract(contig.seq)).upper().replace("U", "T")
     bases = _NOT_A_BASE.sub("N", bases[phase_of(feature) :])
     lacks_start, lacks_end = missing_ends(feature)
     with warnings.catch_warnings():  # A few codes have codons that are both a stop and a residue.
@@ -63,7 +63,7 @@ def _exceptions(feature: SeqFeature) -> list[tuple[int, str]]:
     text = ",".join(feature.qualifiers.get("transl_except", []))
     if not text:
         return []
-    offsets = {position + 1: offset for offset, position in enumerate(feature.location)}
+    offsets = {position + 1: offset for offset, position in enumerate(location_of(feature))}
     return [
         ((offsets[int(start)] - phase_of(feature)) // 3, "*" if name == "TERM" else seq1(name[:3]))
         for start, name in _EXCEPTION.findall(text)

@@ -19,9 +19,9 @@ MAX_INNER_STOPS = 2
 BAD_QUALIFIER = "records skipped for an unknown [frame=] or [transl_table=]"
 MANY_STOPS = f"over {MAX_INNER_STOPS} stop codons inside, so not a coding sequence in this frame"
 GENE_FINDING_ADVICE = (
-    "For contigs of a prokaryote or a virus, use signpair annotate, which finds their genes with "
-    "Prodigal. For others, first find the genes, and give their proteins: use BRAKER for a "
-    "eukaryote's contigs, or TransDecoder for transcripts."
+    "For contigs or transcripts, the genes must be found first. signpair annotate does that for "
+    "prokaryotes and viruses, with Prodigal. Use BRAKER for eukaryotes, or TransDecoder for "
+    "transcripts, and give their proteins."
 )
 
 

@@ -18,6 +18,7 @@ from signpair.data.genome import (
     first,
     is_circular,
     is_pseudo,
+    location_of,
     phase_of,
 )
 
@@ -85,7 +86,7 @@ def _may_link(child: SeqFeature, parent: SeqFeature, family: Sequence[SeqFeature
     """
     if child.type != "CDS":
         return True
-    if "trans_splicing" in child.qualifiers or child.location.strand is None:
+    if "trans_splicing" in child.qualifiers or location_of(child).strand is None:
         return False
     siblings = [feature for feature in family if feature.type == "CDS"]
     are_whole = all(len(cds) % 3 == 0 and not phase_of(cds) for cds in siblings)
@@ -94,14 +95,14 @@ def _may_link(child: SeqFeature, parent: SeqFeature, family: Sequence[SeqFeature
 
 def _holds(parent: SeqFeature, child: SeqFeature) -> bool:
     """Return True if each part of the child lies in the parent, and an mRNA has its introns."""
-    outer, inner = parent.location.parts, child.location.parts
+    outer, inner = location_of(parent).parts, location_of(child).parts
     if parent.type == "mRNA" and not _introns(child) <= _introns(parent):
         return False
     return all(any(o.start <= i.start and i.end <= o.end for o in outer) for i in inner)
 
 
 def _introns(feature: SeqFeature) -> set[tuple[int, int]]:
-    parts = sorted(feature.location.parts, key=lambda part: int(part.start))
+    parts = sorted(location_of(feature).parts, key=lambda part: int(part.start))
     return {(int(left.end), int(right.start)) for left, right in pairwise(parts)}
 
 
@@ -114,9 +115,9 @@ def _lines(contig: SeqRecord, feature: SeqFeature, links: Qualifiers) -> list[Gf
     if not parts:
         return []
     left, right = min(start for start, _, _ in parts), max(end for _, end, _ in parts)
-    if any(isinstance(part.start, BeforePosition) for part in feature.location.parts):
+    if any(isinstance(part.start, BeforePosition) for part in location_of(feature).parts):
         attributes |= {"partial": ["true"], "start_range": [".", str(left)]}
-    if any(isinstance(part.end, AfterPosition) for part in feature.location.parts):
+    if any(isinstance(part.end, AfterPosition) for part in location_of(feature).parts):
         attributes |= {"partial": ["true"], "end_range": [str(right), "."]}
     source = GENE_CALLER if GENE_CALLER in first(feature.qualifiers, "inference") else "."
     whole = GffLine(
@@ -133,7 +134,7 @@ def _lines(contig: SeqRecord, feature: SeqFeature, links: Qualifiers) -> list[Gf
 
 def _ranges(contig: SeqRecord, feature: SeqFeature) -> list[tuple[int, int, str]]:
     """Return the parts from 5' to 3'. Past the origin, GFF3 counts on beyond the contig's end."""
-    parts = [part for part in feature.location.parts if not part.ref]
+    parts = [part for part in location_of(feature).parts if not part.ref]
     is_reverse = all(part.strand == -1 for part in parts)
     may_wrap = is_circular(contig) and "trans_splicing" not in feature.qualifiers
     ranges: list[tuple[int, int, str]] = []
@@ -164,5 +165,5 @@ def _departs_from_dna(cds: SeqFeature) -> bool:
     """Return True if the translation shows signs that the contig's DNA would not give it."""
     codons = (len(cds) - phase_of(cds)) // 3
     is_as_long = abs(len(first(cds.qualifiers, "translation")) - codons) <= 1
-    is_elsewhere = any(part.ref for part in cds.location.parts)
+    is_elsewhere = any(part.ref for part in location_of(cds).parts)
     return "exception" in cds.qualifiers or is_elsewhere or not is_as_long
