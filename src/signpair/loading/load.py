@@ -12,7 +12,14 @@ from signpair.chosen.per_term import PerTerm
 from signpair.data.labels import Labels
 from signpair.data.proteins import Proteins
 from signpair.data.taxonomy import Taxonomy
-from signpair.errors import InputError, MismatchError, TooNewError, require, require_known
+from signpair.errors import (
+    InputError,
+    MismatchError,
+    TooNewError,
+    is_out_of_memory,
+    require,
+    require_known,
+)
 from signpair.files import StrPath
 from signpair.loading.format_1 import from_format_1
 from signpair.loading.format_2 import from_format_2
@@ -45,6 +52,8 @@ def load_model(path: StrPath) -> Model:
             advice = f"which signpair {__version__} does not know. Upgrade signpair."
             raise InputError(f"{path}: the model has {error}, {advice}") from None
         except _DAMAGE as error:
+            if is_out_of_memory(error):
+                raise MemoryError from error
             raise InputError(f"{path} {_fault(head, error)}") from error
     return model
 

@@ -18,21 +18,24 @@ from signpair.naming.kingdoms import Kingdom, kingdoms_of
 from signpair.naming.namer import Namer
 from signpair.naming.names import Name, parse_name
 from signpair.naming.symbols import symbol_for
-from signpair.naming.vote import fits_family, vote_on_family, vote_on_product, vote_on_symbol
-from signpair.naming.voters import Query, Voters, VoteRule
+from signpair.naming.vote import fits_family, vote_on_families, vote_on_product, vote_on_symbol
+from signpair.naming.voters import FRAGMENT, Query, Voters, VoteRule
 from signpair.naming.words import RIGHT, agreement, words_of
 
 EXACT = 0.8  # the agreement from which a name is right in nearly every word
+# Every query is also named without its orthologues, to learn when a name is exact. One in so many
+# of those examples also counts towards whether a name is right.
+ORPHAN_EVERY = 10
 PIECE_EVERY = 8  # one query in so many is also cut to a piece
 PIECE_SHARES = 0.15, 0.4  # the least and the most of a protein that a piece has
 SHORTEST_PIECE = 30
 
 # These were fitted on Swiss-Prot. They are the prior of every fit, so a small reference keeps them.
 DEFAULTS = {
-    "product": Calibration([1.7, 2.9, 0.3, 1.0, 0.2, 0.4, 5.0, 0.0, 8.0, 0.2, 0.3, -4.7]),
-    "exact": Calibration([4.3, 0.8, 0.0, 1.8, 0.1, 0.6, 6.7, 0.0, 7.2, -0.1, 0.2, -5.2]),
-    "family": Calibration([1.4, 4.4, 0.2, 1.3, 0.0, 0.4, 5.3, 0.0, 7.9, 0.5, 0.3, -4.9]),
-    "symbol": Calibration([3.0, 0.9, 0.0, 2.4, 0.0, 0.4, 7.6, 1.4, 5.5, 0.0, -0.1, -4.0]),
+    "product": Calibration([0.5, 3.7, 0.7, 2.1, 0.4, 0.4, 2.8, 0.0, 11.3, 0.2, 0.7, -6.5]),
+    "exact": Calibration([5.2, 0.2, 0.1, 5.9, 0.5, 0.6, 4.0, 1.7, 13.4, -0.4, 1.7, -10.7]),
+    "family": Calibration([0.0, 3.8, 0.5, 2.0, 0.3, 0.4, 2.0, 0.8, 13.4, 0.1, 0.6, -5.4]),
+    "symbol": Calibration([3.3, 1.4, 0.4, 2.9, 0.1, 0.4, 8.5, 1.0, 7.5, 0.0, -0.1, -5.8]),
 }
 
 Example = tuple[str, list[float], bool]  # which calibration, the features, and whether it is right
@@ -68,7 +71,7 @@ def _examples(
     random = np.random.default_rng([seed, 2])
     for row, protein in enumerate(queries.tolist()):
         text, gene = uniprot_names(reference.descriptions[protein])
-        if not (name := parse_name(text)) or "(Fragment" in text:
+        if not (name := parse_name(text)) or FRAGMENT in text:
             continue
         kingdom, found = Kingdom(namer.kingdoms[protein]), hits.columns[row] >= 0
         gene = gene if symbol_for(gene, kingdom, kingdom) else ""
@@ -76,6 +79,10 @@ def _examples(
         query = Query(reference.sequence(protein), columns, scores, kingdom)
         voters = namer.voters(query, reference)
         yield from _judged(voters, name, gene)
+        if orphan := _orphan(query, name, reference):
+            examples = _judged(namer.voters(orphan, reference), name, gene)
+            kinds = ("exact",) if row % ORPHAN_EVERY else ("exact", "product", "family")
+            yield from (example for example in examples if example[0] in kinds)
         if row % PIECE_EVERY == 0 and (piece := _piece(voters, namer, reference, random)):
             unmarked = _judged(namer.voters(piece, reference), name, gene)
             yield from ((kind, features, False) for kind, features, _ in unmarked)
@@ -90,11 +97,29 @@ def _judged(voters: Voters, name: Name, gene: str) -> Iterator[Example]:
     yield "product", product.features, agreement(words, truth) >= RIGHT
     winner = product.supporters[0].name
     assert winner
-    yield "exact", product.features, agreement(winner.stem_words, name.stem_words) >= EXACT
-    if family := vote_on_family(voters, voters.named):
-        yield "family", family.features, fits_family(words_of(family.text), truth)
+    yield "exact", product.features, _is_exact(winner, name)
+    for family in vote_on_families(voters, voters.named):
+        yield "family", family.features, fits_family(name, words_of(family.text))
     if gene and (symbol := vote_on_symbol(voters, product)):
         yield "symbol", symbol.features, symbol.text.lower() == gene.lower()
+
+
+def _orphan(query: Query, name: Name, reference: Proteins) -> Query | None:
+    """Hide the hits that have the query's name, and those that score as well as half of them.
+
+    A curated protein mostly has an orthologue in the reference, but many of a genome's proteins
+    have only paralogues. Without these examples, a remote paralogue's name would seem exact.
+    """
+    names = (parse_name(uniprot_names(reference.descriptions[hit])[0]) for hit in query.hits)
+    is_same = np.array([bool(other and _is_exact(other, name)) for other in names], bool)
+    if not is_same.any():
+        return None
+    kept = ~is_same & (query.scores < np.median(query.scores[is_same]))
+    return replace(query, hits=query.hits[kept], scores=query.scores[kept])
+
+
+def _is_exact(name: Name, truth: Name) -> bool:
+    return agreement(name.stem_words, truth.stem_words) >= EXACT
 
 
 def _piece(

@@ -1,7 +1,8 @@
 """Naming one protein: the exact name if it is sure, else its family's, else none."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from signpair.align.significance import Corrected
 from signpair.arrays import Bytes, check_array
@@ -15,7 +16,8 @@ from signpair.naming.kingdoms import Kingdom
 from signpair.naming.vote import (
     FEATURES,
     Candidate,
-    vote_on_family,
+    own_family,
+    vote_on_families,
     vote_on_product,
     vote_on_symbol,
 )
@@ -49,6 +51,8 @@ class Namer:
     family: Calibration
     symbol: Calibration
     least_exact: float = 0.5  # below this probability of being exact, only the family is named
+    least_near: float = 0.1  # below this one, the name does not even stand for its family
+    least_coverage: float = 0.35  # of the query, for an exact name
 
     def voters(self, query: Query, reference: Proteins) -> Voters:
         return Voters(query, reference, self.kingdoms, self.statistics, self.rule)
@@ -89,11 +93,13 @@ class _Choice:
 
     def exact_name(self, precision: float) -> Naming | None:
         namer = self.namer
-        if not (product := vote_on_product(self.voters)):
+        if not (product := self._product):
             return None
         probability = namer.product.probability(product.features)
         exactness = namer.exact.probability(product.features)
         if probability < precision or exactness < namer.least_exact:
+            return None
+        if self.voters.coverage(product.supporters[0]).of_query < namer.least_coverage:
             return None
         if not (naming := self._naming(product, probability)) or self._loses(naming, exactness):
             return None
@@ -104,12 +110,11 @@ class _Choice:
         return naming
 
     def family_name(self, precision: float) -> Naming | None:
-        if not (family := vote_on_family(self.voters, self.voters.named)):
-            return None
-        probability = self.namer.family.probability(family.features)
-        if probability < precision or not (naming := self._naming(family, probability)):
-            return None
-        return None if self._loses(naming, probability) else replace(naming, is_family=True)
+        for family, probability in self._families():
+            naming = self._naming(family, probability) if probability >= precision else None
+            if naming and not self._loses(naming, probability):
+                return replace(naming, is_family=True)
+        return None
 
     def enzyme_name(self) -> Naming | None:
         """Name a protein after its surest EC number, since a hypothetical protein may have none."""
@@ -117,13 +122,26 @@ class _Choice:
         if not complete:
             return None
         number = max(complete, key=self.ec_calls.__getitem__)
-        if family := vote_on_family(self.voters, having(number, self.voters, self.numbers_of)):
+        for family in vote_on_families(self.voters, having(number, self.voters, self.numbers_of)):
             probability = self.namer.family.probability(family.features)
             if naming := self._naming(family, probability):
                 return replace(naming, is_family=True)
         calls = [call for call in sorted(self.ec_calls) if call[0] == number[0]]
         probability = max(self.ec_calls[call] for call in calls)
         return Naming(family_name(CLASSES[number[0]]), probability, ec=calls, is_family=True)
+
+    def _families(self) -> Iterator[tuple[Candidate, float]]:
+        """Yield ever broader families, with their probabilities."""
+        namer, product = self.namer, self._product
+        is_near = product and namer.exact.probability(product.features) >= namer.least_near
+        if product and is_near and (family := own_family(product)):
+            yield family, namer.product.probability(family.features)
+        for family in vote_on_families(self.voters, self.voters.named):
+            yield family, namer.family.probability(family.features)
+
+    @cached_property
+    def _product(self) -> Candidate | None:
+        return vote_on_product(self.voters)
 
     def _naming(self, candidate: Candidate, probability: float) -> Naming | None:
         if not self.voters.is_significant(candidate.supporters[0]):

@@ -8,7 +8,10 @@ from signpair.naming.kingdoms import split_location
 from signpair.naming.wording import PUTATIVE, tidy
 from signpair.naming.words import Words, words_of
 
-_NUMBER = re.compile(r"(?: |(?<=[a-z]{3})-)\d{1,2}(?:[A-Za-z]\d{0,2}|[.-]\d{1,2})?$")
+_NUMBER = re.compile(
+    r"(?: member)?(?: |(?<=[a-z]{4})-)\d{1,2}(?:[A-Za-z]\d{0,2}|[.-]\d{1,2})?$"  # cullin-9
+    r"|(?<=[A-Za-z]\d)-[\dA-D]$|(?<=[A-Za-z]\d\d)-[\dA-D]$"  # ribosomal protein S25-B
+)
 # After these words a number tells parts or kinds apart, and not copies of a gene.
 _TAKES_A_NUMBER = re.compile(r"\b(?:subunit|factor|chain|complex|component|type|class|group)$")
 
@@ -35,7 +38,7 @@ def parse_name(text: str) -> Name | None:
     """
     tidied = tidy(text)
     name, location = split_location(tidied.removeprefix(PUTATIVE))
-    stem = _NUMBER.sub("", name)
+    stem = _NUMBER.sub("", name).rstrip(",")
     if not (stem_words := words_of(stem)):
         return None
     is_putative = tidied.startswith(PUTATIVE)

@@ -5,10 +5,10 @@ Each gives a candidate, with the features from which its probability is worked o
 
 import math
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from signpair.naming.families import families_of, family_name
+from signpair.naming.families import families_of, family_name, is_member
 from signpair.naming.kingdoms import EUKARYOTES, PROKARYOTES, suits
 from signpair.naming.names import Name
 from signpair.naming.symbols import symbol_for
@@ -53,27 +53,43 @@ def vote_on_product(voters: Voters) -> Candidate | None:
     return Candidate(text, supporters, features)
 
 
-def vote_on_family(voters: Voters, named: Named) -> Candidate | None:
-    """Choose among the families of the `named` voters, by the agreement of all the voters."""
-    shares = _shares(_by_stem(voters.named))
+def vote_on_families(voters: Voters, named: Named) -> Iterator[Candidate]:
+    """Yield the family that agrees best with the voters, and then a broader one that holds more.
+
+    The families are those of the `named` voters, and all the voters judge them.
+    """
+    groups = _by_stem(voters.named)
+    shares = _shares(groups, voters.rule.family_power)
+    names = [(group[0][1], shares[words]) for words, group in groups.items()]
     families: dict[Words, str] = {}
-    for group in _by_stem(named).values():
+    for group in list(_by_stem(named).values())[: voters.rule.most_families]:
         families = families_of(group[0][1].stem) | families
     if not families:
-        return None
+        return
+    means = {family: _mean_agreement(family, shares) for family in families}
+    supports = {
+        family: sum(share for name, share in names if fits_family(name, family))
+        for family in families
+    }
+    narrow = max(families, key=lambda family: means[family] + supports[family] / 4)
+    broad = max(families, key=lambda family: means[family] / 4 + supports[family])
+    for family in dict.fromkeys([narrow, broad]):
+        supporters = [voter for voter, name in named if is_member(name, family)]
+        features = _features(voters, supporters, means[family], supports[family], len(family))
+        yield Candidate(family_name(families[family]), supporters, features)
 
-    def support(family: Words) -> float:
-        return sum(share for words, share in shares.items() if fits_family(family, words))
 
-    family = max(families, key=lambda words: _mean_agreement(words, shares) + support(words) / 2)
-    supporters = [voter for voter, name in named if family <= name.stem_words]
-    mean = _mean_agreement(family, shares)
-    features = _features(voters, supporters, mean, support(family), len(family))
-    return Candidate(family_name(families[family]), supporters, features)
+def own_family(product: Candidate) -> Candidate | None:
+    """Turn a name into that of its narrowest family, which has nearly the same words."""
+    name = product.supporters[0].name
+    assert name
+    family = next(iter(families_of(name.stem).values()), None)
+    return product._replace(text=family_name(family)) if family else None
 
 
-def fits_family(family: Words, name: Words) -> bool:
-    return agreement(family, name) >= RIGHT
+def fits_family(name: Name, family: Words) -> bool:
+    """A family is right if it would be right as a name, or if the name is that of a member."""
+    return is_member(name, family) or agreement(family, name.words) >= RIGHT
 
 
 def vote_on_symbol(voters: Voters, product: Candidate) -> Candidate | None:
@@ -91,6 +107,9 @@ def vote_on_symbol(voters: Voters, product: Candidate) -> Candidate | None:
     supporters = groups[symbol]
     if _contradicts(symbol, product):
         return None
+    identity = voters.coverage(supporters[0]).identity
+    if voters.kingdom in EUKARYOTES and identity < voters.rule.orthologue_identity:
+        return None  # each community of researchers has its own symbols
     share = masses[symbol] / sum(masses.values())
     support = sum(v.weight for v in supporters) / sum(v.weight for v in voters.all)
     text = symbol_for(supporters[0].gene, supporters[0].kingdom, voters.kingdom)
@@ -115,8 +134,8 @@ def _by_stem(named: Named) -> dict[Words, list[tuple[Voter, Name]]]:
     return groups
 
 
-def _shares(groups: Mapping[Words, Named]) -> dict[Words, float]:
-    masses = {words: mass(voter for voter, _ in group) for words, group in groups.items()}
+def _shares(groups: Mapping[Words, Named], power: float = 1) -> dict[Words, float]:
+    masses = {words: mass(voter for voter, _ in group) ** power for words, group in groups.items()}
     total = sum(masses.values())
     return {words: weight / total for words, weight in masses.items()}
 
@@ -160,7 +179,7 @@ def _spelling(group: Named, voters: Voters) -> str:
 def _features(
     voters: Voters, supporters: Sequence[Voter], mean: float, support: float, n_words: int
 ) -> list[float]:
-    first, rule = supporters[0], voters.rule
+    first, rule = voters.representative(supporters), voters.rule
     coverage = voters.coverage(first)
     return [
         mean,

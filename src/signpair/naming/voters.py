@@ -1,6 +1,6 @@
 """The hits that vote on one query's name, and the weight of each."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -15,6 +15,8 @@ from signpair.data.proteins import Proteins
 from signpair.data.statistics import SIGNIFICANT_EVALUE
 from signpair.naming.kingdoms import PROKARYOTES, Kingdom, suits
 from signpair.naming.names import Name, parse_name
+
+FRAGMENT = "(Fragment"  # how UniProt marks the name of an incomplete sequence
 
 
 class Span(NamedTuple):
@@ -50,8 +52,11 @@ class VoteRule:
 
     score_power: float = 4.0
     length_power: float = 2.0  # a hit that is longer than the query cannot align in full
+    family_power: float = 0.5  # of the weights, so that remote hits have more say in the family
+    most_families: int = 8  # the number of names whose families are candidates
     most_voters: int = 50
     least_weight: float = 0.003  # beside the heaviest voter's 1
+    least_representative: float = 0.1  # of the weight of the heaviest supporter
     prokaryotic_share: float = 0.1  # from here a query without a taxon may be a prokaryote's
     unanimous: float = 0.85  # the share that a number or a location needs to stay in a name
     orthologue_identity: float = 0.8
@@ -66,6 +71,7 @@ class Voter(NamedTuple):
     kingdom: Kingdom
     name: Name | None  # None if it says nothing, or does not suit the query's kingdom
     gene: str
+    is_fragment: bool
 
 
 class Voters:
@@ -87,6 +93,18 @@ class Voters:
         columns = hits.tolist(), scores.tolist(), weights.tolist(), kingdoms[hits].tolist()
         self.all = [self._voter(*row) for row in zip(*columns, strict=True)]
         self.named = [(voter, voter.name) for voter in self.all if voter.name]
+
+    def representative(self, supporters: Sequence[Voter]) -> Voter:
+        """Return the supporter whose alignment speaks for them all.
+
+        It is the heaviest that is a whole protein and that the query is long enough to cover.
+        """
+        whole = [voter for voter in supporters if not voter.is_fragment] or supporters
+        longest = len(self.query.sequence) / (1 - self.rule.overhang)
+        least = self.rule.least_representative * whole[0].weight
+        lengths = self._reference.lengths
+        fitting = (v for v in whole if v.weight >= least and lengths[v.protein] <= longest)
+        return whole[0] if self.query.is_partial else next(fitting, whole[0])
 
     def coverage(self, voter: Voter) -> Coverage:
         """Measure the alignment. A partial gene is not blamed for what lies beyond its ends."""
@@ -144,7 +162,7 @@ class Voters:
         name = parse_name(text)
         if name and not suits(name.stem, self.kingdom):
             name = None
-        return Voter(protein, score, weight, Kingdom(kingdom), name, gene)
+        return Voter(protein, score, weight, Kingdom(kingdom), name, gene, FRAGMENT in text)
 
 
 def mass(voters: Iterable[Voter]) -> float:

@@ -10,36 +10,42 @@ PUTATIVE = "putative "
 LONGEST = 100  # characters; NCBI takes more for a description
 
 _NOTES = re.compile(r" ?(?:\(Fragments?\)|\[(?:Includes|Contains|Cleaved into):.*|\(EC [^)]*\))")
-_DOUBT = re.compile(
-    r"^(?:(?:putative|probable|possible|potential|predicted|uncharacteri[sz]ed|hypothetical) )+",
-    re.IGNORECASE,
-)
+_DOUBTFUL = "putative|probabl[ey]|possible|candidate|potential|predicted|uncharacteri[sz]ed"
+_DOUBT = re.compile(rf"^(?:(?:{_DOUBTFUL}|hypothetical) )+", re.IGNORECASE)
 _UNKNOWN_FAMILY = re.compile(r"\b(?:UPF|DUF)\d{3,}")
 
 # A word with an underscore or with three digits in a row is taken for a locus tag. The other
 # patterns are the tags of worms and fission yeast, and numbered open reading frames.
 _LOCUS_TAG = re.compile(r"_|\d{3}|^[A-Z]+\d+[A-Z]*\d*\.\d|orf-?\d|^ORF|^C[XY]orf", re.IGNORECASE)
-_NUMBERED_THING = re.compile(r"^\(?(?:P-?450|F4[23]0|FK506|IS\d)")
-_MASS = re.compile(r"(?: of)? ?\b\d{3,}(?:\.\d+)? kDa\b")
+_NUMBERED_THING = re.compile(r"^(?:P-?450|IS\d)")
+# NCBI refuses three digits in a row, so these words are put in another way.
+_NUMBERED_WORDS = [
+    (re.compile(r"(?: of)? ?\b\d{3,}(?:\.\d+)? kDa\b"), ""),
+    (re.compile(r"(?<=uridine)\([\d/]*\d{3}[\d/]*\)"), ""),
+    (re.compile(r"\bFK506-binding protein"), "FKBP-type peptidyl-prolyl isomerase"),
+    (re.compile(r"(?<![Cc]oenzyme )(?<![\w-])(?=F4[23]0)"), "coenzyme "),
+]
 
 _REPLACEMENTS = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
         (r" (?:in|from) .*(?:region|transposon|plasmid|prophage|operon|locus|element).*", ""),
         (r",? (?:isoform|isozyme|variant) [\w-]{1,4}(?=,|$)", ""),
-        (r"[ -](?:homolog|ortholog|paralog|analog)(?:ue)?(?:[ -](?:\d+\w?|[A-Z]\d?))?\b", ""),
+        (r"[ -](?i:homolog|ortholog|paralog|analog)(?:ue)?(?:[ -](?:\d+\w?|[A-Z]\d?))?\b", ""),
         (r"-like(?: protein)? (?:\d+\w?|[A-Z])(?=,|$)", "-like protein"),
         (r"-like(?=,|$)", "-like protein"),
         (r"\b([A-Z][a-z]{2}[A-Z]) \d+(?=,|$)", r"\1"),
         (r" precursor\b|\b[Tt]runcated |\b[Nn]ovel |\b[Uu]nique |\b[Uu]ncharacterized ", ""),
         (r"\bgene (?:\d+\w? )?protein\b", "protein"),
+        (r" (?:in|from) \S+ intron$", ""),
         (r"([Ss])ulph", r"\1ulf"),
         (r"\b([Hh])aem", r"\1em"),
         (r"(?<=[a-z]{3})isation", "ization"),
         (r"umour", "umor"),
         (r"ignalling", "ignaling"),
         (r"\bfibre", "fiber"),
-        (r"\b([Pp]rotein|family|domain) \1\b", r"\1"),
+        (r"([Pp]rotein|family|domain) \1\b", r"\1"),
+        (r"\biron chelatin\b", "iron chelate"),
         (r"[;|]", ","),
         (r"(?<=\w)\. ", " "),
         (r" +(?=[ ,])|^[ ,.'-]+|[ ,./:-]+$", ""),
@@ -49,15 +55,16 @@ _REPLACEMENTS = [
 _ORGANISMS = (
     "agrobacterium anopheles animal arabidopsis aspergillus aureus bacillus bacteroides bombyx "
     "campylobacter candida cerevisiae chlamydial chlamydomonas coli drosophila escherichia fungi "
-    "giardia helicobacter human leishmania mouse mycobacterium mycoplasma neurospora plasmodium "
+    "giardia helicobacter leishmania mouse mycobacterium mycoplasma neurospora plasmodium "
     "pombe pseudomonas pylori rat rhodobacter rickettsia salmonella staphylococcal staphylococcus "
     "streptococcal streptococcus streptomyces subtilis xenopus yeast yersinia"
 )
 _UNFIT = re.compile(
     rf"\b(?:{'|'.join(_ORGANISMS.split())})\b"
     r"|\b(?:genes?|genome|frame|pseudo|pseudogene|complete|contig|identity|CDS|EST|COG|FOG)\b"
-    r"|fragment|frameshift|truncat|partial|deletion|interrupt|unknown|unnamed|remnant|likely"
-    r"|^(?:of|binds|contains|involved|like|part|region|related|similar)\b"
+    r"|fragment|frameshift|truncat|partial|deletion|interrupt|unknown|unnamed|remnant|likely|human"
+    rf"|^(?:of|binds|contains|involved|like|part|region|related|similar|{_DOUBTFUL})\b"
+    r"|^(?-i:[Gg]p)\d|orphan protein"
     r"|[#%=?@\\]|\(\)|[^ -~]",
     re.IGNORECASE,
 )
@@ -89,10 +96,14 @@ def tidy(name: str) -> str:
     is_doubtful = certain != name
     if "ncharacteri" in name and certain.startswith(("protein", "mitochondrial protein")):
         return ""
+    for pattern, replacement in _NUMBERED_WORDS:
+        certain = pattern.sub(replacement, certain)
     name = _without_locus_tags(certain)
     for pattern, replacement in _REPLACEMENTS:
         name = pattern.sub(replacement, name)
     name = _lower_case(name)
+    if len(name) > LONGEST:
+        name = name.rpartition(", ")[0]
     if _SAYS_NOTHING.fullmatch(name.partition(", ")[0]) or not is_acceptable(name):
         return ""
     return PUTATIVE + name if is_doubtful and len(PUTATIVE + name) <= LONGEST else name
@@ -112,12 +123,12 @@ def is_locus_tag(word: str) -> bool:
 
 
 def _without_locus_tags(name: str) -> str:
-    """A cytochrome keeps its wavelength, and an enzyme the position that it modifies in an RNA."""
+    """A cytochrome or coenzyme keeps its wavelength, and a methyltransferase its position."""
     kept: list[str] = []
-    for word in _MASS.sub("", name).split():
-        is_wavelength = bool(kept) and kept[-1].lower().endswith("cytochrome") and "_" not in word
-        is_position = "RNA" in name and bool(re.search(r"[a-z]\(\d", word))
-        if is_wavelength or is_position or not is_locus_tag(word):
+    for word in name.split():
+        is_wavelength = bool(kept) and kept[-1].lower() in ("cytochrome", "coenzyme")
+        is_position = "methyltransferase" in name and bool(re.search(r"[a-z]\(\d", word))
+        if ((is_wavelength or is_position) and "_" not in word) or not is_locus_tag(word):
             kept.append(word)
         elif word.endswith(",") and kept:
             kept[-1] += ","
