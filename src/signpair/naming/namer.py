@@ -52,6 +52,7 @@ class Namer:
     symbol: Calibration
     least_exact: float = 0.5  # below this probability of being exact, only the family is named
     least_near: float = 0.1  # below this one, the name does not even stand for its family
+    least_agreement: float = 0.65  # nor does it if the voters agree with it less than this
     least_coverage: float = 0.35  # of the query, for an exact name
 
     def voters(self, query: Query, reference: Proteins) -> Voters:
@@ -133,11 +134,15 @@ class _Choice:
     def _families(self) -> Iterator[tuple[Candidate, float]]:
         """Yield ever broader families, with their probabilities."""
         namer, product = self.namer, self._product
-        is_near = product and namer.exact.probability(product.features) >= namer.least_near
-        if product and is_near and (family := own_family(product)):
+        if product and self._stands_for_its_family(product) and (family := own_family(product)):
             yield family, namer.product.probability(family.features)
         for family in vote_on_families(self.voters, self.voters.named):
             yield family, namer.family.probability(family.features)
+
+    def _stands_for_its_family(self, product: Candidate) -> bool:
+        exactness = self.namer.exact.probability(product.features)
+        agreement = product.features[FEATURES.index("agreement")]
+        return exactness >= self.namer.least_near and agreement >= self.namer.least_agreement
 
     @cached_property
     def _product(self) -> Candidate | None:

@@ -39,6 +39,7 @@ _REPLACEMENTS = [
         (r"\bgene (?:\d+\w? )?protein\b", "protein"),
         (r" (?:in|from) \S+ intron$", ""),
         (r"([Ss])ulph", r"\1ulf"),
+        (r"\b([Hh])aem\b", r"\1eme"),
         (r"\b([Hh])aem", r"\1em"),
         (r"(?<=[a-z]{3})isation", "ization"),
         (r"umour", "umor"),
