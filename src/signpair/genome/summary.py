@@ -8,8 +8,9 @@ from signpair.data.annotation import Annotation
 from signpair.data.statistics import SIGNIFICANT_EVALUE
 from signpair.errors import listed
 from signpair.genome.given import SUMMARY
-from signpair.genome.steps import AnnotatedGenome
+from signpair.genome.steps import MODEL, AnnotatedGenome
 from signpair.inputs.log import InputLog
+from signpair.model.predict import QUERIES
 from signpair.model.taxon import TAXON, describe_taxon
 from signpair.model.trained import TrainedModel
 from signpair.tsv import write_rows
@@ -85,27 +86,34 @@ def _results(annotated: AnnotatedGenome, counts: dict[str, int], model: TrainedM
         for column, thing in things.items()
     ]
     proteins = "1 protein" if total == 1 else f"{total:,} proteins"
-    organism = f", as those of {describe_taxon(model, annotated.taxon)}" if annotated.taxon else ""
-    return [
-        f"signpair {__version__} annotated {proteins}{organism}.",
-        f"It found {listed(shares)}.",
-    ]
+    sentences = [f"signpair {__version__} annotated {proteins}.", f"It found {listed(shares)}."]
+    if annotated.taxon:
+        taxon = describe_taxon(model, annotated.taxon)
+        sentences.append(f"Terms that {taxon} cannot have were left out.")
+    return sentences
 
 
 def _reference(model: TrainedModel) -> str:
-    labels = model.labels
-    facts = [f"{len(model.reference):,} proteins"]
+    labels, reference = model.labels, model.reference
+    sentence = f"The reference had {len(reference):,} proteins"
+    if all(name.startswith("sp|") for name in reference.ids):
+        sentence += " of UniProtKB/Swiss-Prot"
     if labels.updated:
-        facts[0] += f" from UniProtKB, last updated on {labels.updated}"
+        sentence += f", last updated on {labels.updated}"
     if release := labels.ontology.release.removeprefix("releases/"):
-        facts.append(f"the ontology's release {release}")
-    return f"The reference was {', with '.join(facts)}."
+        sentence += f", and the ontology was release {release}"
+    return f"{sentence}."
 
 
 def _remarks(log: InputLog) -> Iterator[str]:
-    """Yield all that the log says, apart from plain counts of what was read."""
+    """Yield all that the log says as sentences, apart from plain counts of what was read."""
     for entry in log.entries:
-        if entry.file == TAXON and entry.action == "read":
-            yield f"Note, {entry}"
-        elif entry.action != "read":
-            yield f"{entry.action.capitalize()}, {entry}"
+        if entry.action == "read" and entry.file != TAXON:
+            continue
+        label = "Note" if entry.action == "read" else entry.action.capitalize()
+        if entry.file in (TAXON, MODEL):  # These entries count nothing.
+            yield f"{label} on {entry.file}: {entry.reason}."
+        elif entry.file == QUERIES:
+            yield f"{label}: {str(entry).removeprefix(f'{QUERIES}: ')}."
+        else:
+            yield f"{label} in {entry}."

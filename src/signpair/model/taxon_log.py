@@ -34,7 +34,7 @@ def log_taxon(
 def log_dropped_terms(model: TrainedModel, taxon: int, log: InputLog) -> None:
     name, dropped = describe_taxon(model, taxon), int(model.absent_terms(taxon).sum())
     if dropped:
-        reason = f"{name} drops terms that it cannot have, of {len(model.labels.terms):,} in all"
+        reason = f"{name} drops {dropped:,} of the model's {len(model.labels.terms):,} terms"
         log.add(TAXON, "read", reason, dropped)
         return
     reason = f"{name} drops no term"
