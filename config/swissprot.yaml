@@ -4,9 +4,9 @@
 #   snakemake --cores 8 --configfile config/swissprot.yaml
 #
 # The live download is untried: this file is tested only against a local server. It fetches about
-# 0.8 GB, and resumes if it is cut off. `train` keeps the files in your cache folder, and the workflow
-# in results/.downloads. To pin a file, copy its sha256 from what `train` prints, or from
-# tables/inputs.tsv. To take a newer release, end its address with a new tag, such as #2027-03.
+# 0.8 GB, and resumes if it is cut off. `train` keeps the files in your cache folder, and the
+# workflow in results/.downloads. To pin a file, copy its sha256 from what `train` prints, or
+# from tables/inputs.tsv. To take a newer release, end its address with a new tag, such as #2027-03.
 #
 # The run prints its estimate before it searches. docs/results.md has its time and memory.
 

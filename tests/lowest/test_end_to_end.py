@@ -9,6 +9,7 @@ import sys
 
 import pytest
 import yaml
+from Bio.Data.CodonTable import standard_dna_table
 
 from project import CLASSES, IDS, SEQUENCES, UNLABELLED, Project
 from references import flat_entry
@@ -65,6 +66,21 @@ def test_the_commands_train_and_use_a_model_of_all_terms(installed, tmp_path):
     installed("signpair train --config mine.yaml -o model", tmp_path)
     rows = read_rows(installed("signpair predict model new.faa --calls-only", tmp_path))
     assert [row["category"] for row in rows] == expected
+
+    write_fasta(tmp_path / "contigs.fna", {"contig": "".join(map(gene, SEQUENCES[:UNLABELLED]))})
+    installed("signpair annotate model new.faa contigs.fna -o first", tmp_path)
+    installed("signpair annotate model first/contigs.gbk -o again", tmp_path)
+    assert [row["go"] for row in table(tmp_path / "first/new.tsv")] == expected
+    for folder in ("first", "again"):
+        assert [
+            row["go"] for row in table(tmp_path / folder / "contigs.tsv") if row["go"]
+        ] == expected
+
+
+def gene(protein):
+    """Return DNA that has a ribosome binding site, and then codes for the protein."""
+    codons = "".join(standard_dna_table.back_table[residue] for residue in protein)
+    return f"TTAATTAATTAAGGAGGTAAAAAATG{codons}TAA"
 
 
 def table(path):

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
-from typing import IO, Any, BinaryIO, cast
+from typing import IO, Any, BinaryIO
 
 from xopen import xopen
 
@@ -46,7 +46,7 @@ def opened(output: Path) -> Iterator[BinaryIO]:
     with _stored(output) as stream:
         if suffix in COMPRESSIONS:
             with xopen(stream, "wb", format=suffix[1:], threads=0) as compressed:
-                yield cast(BinaryIO, compressed)
+                yield compressed
         else:
             yield stream
 
