@@ -54,7 +54,9 @@ def test_a_crowd_of_remote_hits_does_not_outvote_close_ones():
 
 def test_hits_that_share_only_a_family_give_that():
     sugars = ["Ribose", "Xylose", "Maltose", "Fucose", "Lactose"]
-    naming = named([hit(f"{sugar} aminotransferase", "abcD", 0.35) for sugar in sugars])
+    naming = named(
+        [hit(f"{sugar} aminotransferase", f"{sugar[:3].lower()}A", 0.35) for sugar in sugars]
+    )
     assert (naming.product, naming.gene) == ("aminotransferase family protein", "")
 
 
@@ -147,3 +149,20 @@ def test_many_examples_give_the_plain_regression_and_few_keep_the_prior():
     expected = [*plain.coef_[0], *plain.intercept_]
     assert prior.refitted(features, is_right).weights == pytest.approx(expected, abs=0.02)
     assert prior.refitted(features[:0], is_right[:0]) == prior
+
+
+def test_a_piece_of_an_enzyme_gets_neither_name_nor_number():
+    calls = dict.fromkeys(HEXOKINASE, 0.9)
+    assert named(KINASES, sequence=PROTEIN[50:170], ec_calls=calls) == Naming()
+
+
+def test_two_names_of_one_gene_do_not_split_the_vote():
+    old, new = "50S ribosomal protein L16", "Large ribosomal subunit protein uL16"
+    naming = named([hit(old, "rplP", 0.6)] * 4 + [hit(new, "rplP", 0.55)] * 4)
+    assert (naming.product, naming.gene) == (old, "rplP")
+
+
+def test_without_a_taxon_no_name_has_an_organelle():
+    for name in ("Lipoyl synthase, mitochondrial", "Mitochondrial iron chaperone"):
+        naming = named([hit(name, identity=0.95, kingdom=FUNGI)] * 5, Kingdom.UNKNOWN)
+        assert "mitochondrial" not in naming.product

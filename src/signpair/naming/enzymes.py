@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable
 
-from signpair.naming.vote import Named
+from signpair.naming.families import is_member
 from signpair.naming.voters import Voters
 from signpair.naming.words import words_of
 
@@ -35,10 +35,6 @@ def numbers_that_suit(
     for voter, other in voters.named:
         if wanted <= known:
             break
-        if words <= other.words or other.stem_words <= words:
+        if words <= other.words or other.stem_words <= words or is_member(other, words):
             known.update(numbers_of(voter.protein))
     return sorted(wanted & known)
-
-
-def having(number: str, voters: Voters, numbers_of: NumbersOf) -> Named:
-    return [(voter, name) for voter, name in voters.named if number in numbers_of(voter.protein)]

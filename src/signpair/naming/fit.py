@@ -9,7 +9,7 @@ import numpy as np
 from signpair.align.hits import Hits
 from signpair.align.significance import Corrected
 from signpair.align.traceback import pair_score
-from signpair.arrays import Ints
+from signpair.arrays import Bytes, Ints
 from signpair.data.headers import uniprot_names
 from signpair.data.proteins import Proteins
 from signpair.data.taxonomy import Taxonomy
@@ -25,17 +25,17 @@ from signpair.naming.words import RIGHT, agreement, words_of
 EXACT = 0.8  # the agreement from which a name is right in nearly every word
 # Every query is also named without its orthologues, to learn when a name is exact. One in so many
 # of those examples also counts towards whether a name is right.
-ORPHAN_EVERY = 10
+ORPHAN_EVERY = 20
 PIECE_EVERY = 8  # one query in so many is also cut to a piece
 PIECE_SHARES = 0.15, 0.4  # the least and the most of a protein that a piece has
 SHORTEST_PIECE = 30
 
 # These were fitted on Swiss-Prot. They are the prior of every fit, so a small reference keeps them.
 DEFAULTS = {
-    "product": Calibration([0.5, 3.7, 0.7, 2.1, 0.4, 0.4, 2.8, 0.0, 11.3, 0.2, 0.7, -6.5]),
-    "exact": Calibration([5.2, 0.2, 0.1, 5.9, 0.5, 0.6, 4.0, 1.7, 13.4, -0.4, 1.7, -10.7]),
-    "family": Calibration([0.0, 3.8, 0.5, 2.0, 0.3, 0.4, 2.0, 0.8, 13.4, 0.1, 0.6, -5.4]),
-    "symbol": Calibration([3.3, 1.4, 0.4, 2.9, 0.1, 0.4, 8.5, 1.0, 7.5, 0.0, -0.1, -5.8]),
+    "product": Calibration([0.2, 3.9, 0.7, 2.0, 0.4, 0.4, 2.6, 0.0, 11.5, 0.2, 0.7, -6.6]),
+    "exact": Calibration([4.5, 0.9, 0.0, 5.7, 0.5, 0.6, 3.8, 1.6, 13.2, -0.4, 1.7, -10.9]),
+    "family": Calibration([0.0, 3.9, 0.3, 1.8, 0.4, 0.4, 1.8, 0.6, 13.5, 0.1, 0.7, -5.6]),
+    "symbol": Calibration([3.3, 1.4, 0.4, 2.9, 0.1, 0.4, 8.6, 1.0, 7.4, 0.0, -0.1, -5.7]),
 }
 
 Example = tuple[str, list[float], bool]  # which calibration, the features, and whether it is right
@@ -52,7 +52,8 @@ def fit_namer(
     """Fit on the reference's `queries` and their hits. A reference without names gives None."""
     if not any(parse_name(uniprot_names(text)[0]) for text in reference.descriptions):
         return None
-    namer = Namer(statistics, kingdoms_of(reference, taxonomy), VoteRule(), **DEFAULTS)
+    kingdoms = kingdoms_of(reference, taxonomy)
+    namer = _namer(statistics, kingdoms, DEFAULTS)
     features, truths = defaultdict(list), defaultdict(list)
     for kind, row, is_right in _examples(namer, reference, queries, hits, seed):
         features[kind].append(row)
@@ -61,7 +62,12 @@ def fit_namer(
         kind: DEFAULTS[kind].refitted(np.array(rows), np.array(truths[kind]))
         for kind, rows in features.items()
     }
-    return replace(namer, **fitted)
+    return _namer(statistics, kingdoms, DEFAULTS | fitted)
+
+
+def _namer(statistics: Corrected, kingdoms: Bytes, by_kind: dict[str, Calibration]) -> Namer:
+    product, exact, family, symbol = (by_kind[kind] for kind in DEFAULTS)
+    return Namer(statistics, kingdoms, VoteRule(), product, exact, family, symbol)
 
 
 def _examples(

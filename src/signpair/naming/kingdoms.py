@@ -50,8 +50,11 @@ _TISSUE = (
     r"\b(?:brain|liver|hepatic|muscle|cardiac|kidney|renal|testis|sperm|pancreatic|neuron(?:al)?"
     r"|erythrocyte|leukocyte|lymphocyte|platelet|placental|venom|tumor|cancer|syndrome)\b"
 )
-_NOT_IN_PROKARYOTES = re.compile(f"{_PLASTID}|{_ORGANELLE}|{_TISSUE}", re.IGNORECASE)
+_NOT_IN_PROKARYOTES = re.compile(
+    f"{_PLASTID}|{_ORGANELLE}|{_TISSUE}|(?:28|37|39|40|54|60)S (?:acidic )?ribosomal", re.IGNORECASE
+)
 _FOREIGN = {
+    Kingdom.UNKNOWN: re.compile(f"{_PLASTID}|mitochondri", re.IGNORECASE),
     Kingdom.BACTERIA: _NOT_IN_PROKARYOTES,
     Kingdom.ARCHAEA: _NOT_IN_PROKARYOTES,
     Kingdom.VIRUSES: re.compile(f"{_PLASTID}|mitochondri|peroxisom|{_TISSUE}", re.IGNORECASE),
@@ -84,7 +87,7 @@ def kingdoms_of(proteins: Proteins, taxonomy: Taxonomy | None) -> Bytes:
 
 @lru_cache(maxsize=2**16)
 def suits(name: str, kingdom: Kingdom) -> bool:
-    """False if the name speaks of an organelle or a tissue that the kingdom lacks.
+    """False if the name speaks of an organelle or a tissue that the kingdom lacks, or may lack.
 
     >>> suits("mitochondrial carrier", Kingdom.FUNGI), suits("Golgi protein", Kingdom.ARCHAEA)
     (True, False)

@@ -10,7 +10,7 @@ from signpair.data.annotation import HYPOTHETICAL
 from signpair.data.proteins import Proteins
 from signpair.errors import require
 from signpair.naming.calibration import Calibration
-from signpair.naming.enzymes import CLASSES, NumbersOf, having, is_complete, numbers_that_suit
+from signpair.naming.enzymes import CLASSES, NumbersOf, is_complete, numbers_that_suit
 from signpair.naming.families import family_name
 from signpair.naming.kingdoms import Kingdom
 from signpair.naming.vote import (
@@ -118,17 +118,23 @@ class _Choice:
         return None
 
     def enzyme_name(self) -> Naming | None:
-        """Name a protein after its surest EC number, since a hypothetical protein may have none."""
-        complete = sorted(filter(is_complete, self.ec_calls))
+        """Name a protein after its surest EC number, since a hypothetical protein may have none.
+
+        The name has the number's probability. A piece of an enzyme gets neither.
+        """
+        voters, complete = self.voters, sorted(filter(is_complete, self.ec_calls))
         if not complete:
             return None
         number = max(complete, key=self.ec_calls.__getitem__)
-        for family in vote_on_families(self.voters, having(number, self.voters, self.numbers_of)):
-            probability = self.namer.family.probability(family.features)
-            if naming := self._naming(family, probability):
+        enzymes = [voter for voter in voters.all if number in self.numbers_of(voter.protein)]
+        if not enzymes or voters.is_piece_of(voters.representative(enzymes)):
+            return None
+        probability = self.ec_calls[number]
+        named = [(voter, voter.name) for voter in enzymes if voter.name]
+        for family in vote_on_families(voters, named):
+            if (naming := self._naming(family, probability)) and number in naming.ec:
                 return replace(naming, is_family=True)
         calls = [call for call in sorted(self.ec_calls) if call[0] == number[0]]
-        probability = max(self.ec_calls[call] for call in calls)
         return Naming(family_name(CLASSES[number[0]]), probability, ec=calls, is_family=True)
 
     def _families(self) -> Iterator[tuple[Candidate, float]]:

@@ -161,8 +161,7 @@ def _spelling(group: Named, voters: Voters) -> str:
     located = sum(voter.weight for voter, other in group if other.location == name.location)
     has_location = (
         located >= rule.unanimous * total
-        and voters.kingdom in EUKARYOTES
-        and (voters.query.kingdom in EUKARYOTES or is_orthologue)
+        and voters.query.kingdom in EUKARYOTES
         and suits(name.location, voters.kingdom)
     )
     doubtful = sum(voter.weight for voter, other in group if other.is_putative)

@@ -1,5 +1,6 @@
 """The hits that vote on one query's name, and the weight of each."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -15,6 +16,7 @@ from signpair.data.proteins import Proteins
 from signpair.data.statistics import SIGNIFICANT_EVALUE
 from signpair.naming.kingdoms import PROKARYOTES, Kingdom, suits
 from signpair.naming.names import Name, parse_name
+from signpair.naming.words import Words
 
 FRAGMENT = "(Fragment"  # how UniProt marks the name of an incomplete sequence
 
@@ -91,7 +93,7 @@ class Voters:
         hits, scores, weights = self._weighed()
         self.kingdom = query.kingdom or _likely_kingdom(kingdoms[hits], weights, rule)
         columns = hits.tolist(), scores.tolist(), weights.tolist(), kingdoms[hits].tolist()
-        self.all = [self._voter(*row) for row in zip(*columns, strict=True)]
+        self.all = _with_one_name_a_gene([self._voter(*row) for row in zip(*columns, strict=True)])
         self.named = [(voter, voter.name) for voter in self.all if voter.name]
 
     def representative(self, supporters: Sequence[Voter]) -> Voter:
@@ -117,6 +119,9 @@ class Voters:
         of_query = (query_end - query_start + 1) / length
         of_hit = (hit_end - hit_start + 1) / hit_length
         return Coverage(identity, of_query, of_hit, (before + after) / hit_length)
+
+    def is_piece_of(self, voter: Voter) -> bool:
+        return self.coverage(voter).lacking > self.rule.overhang
 
     def bits(self, voter: Voter) -> float:
         return float(self._statistics.lam * voter.score / np.log(2))
@@ -160,7 +165,7 @@ class Voters:
     def _voter(self, protein: int, score: float, weight: float, kingdom: int) -> Voter:
         text, gene = uniprot_names(self._reference.descriptions[protein])
         name = parse_name(text)
-        if name and not suits(name.stem, self.kingdom):
+        if name and not (suits(name.stem, self.kingdom) and suits(name.stem, self.query.kingdom)):
             name = None
         return Voter(protein, score, weight, Kingdom(kingdom), name, gene, FRAGMENT in text)
 
@@ -169,6 +174,26 @@ def mass(voters: Iterable[Voter]) -> float:
     """Return the weight of voters who agree. A crowd of equals counts as the root of its size."""
     weights = [voter.weight for voter in voters]
     return float((max(weights, default=0) * sum(weights)) ** 0.5)
+
+
+def _with_one_name_a_gene(voters: list[Voter]) -> list[Voter]:
+    """Give hits that share a gene symbol their heaviest name, so that synonyms do not split a vote.
+
+    "50S ribosomal protein L16" and "large ribosomal subunit protein uL16" are both rplP.
+    """
+    by_gene: dict[str, dict[Words, list[Voter]]] = defaultdict(lambda: defaultdict(list))
+    for voter in voters:
+        if voter.gene and voter.name:
+            by_gene[voter.gene.lower()][voter.name.stem_words].append(voter)
+    renamed = {}
+    for by_name in by_gene.values():
+        if len(by_name) > 1:
+            heaviest = max(by_name.values(), key=mass)
+            others = (
+                voter for group in by_name.values() if group is not heaviest for voter in group
+            )
+            renamed |= {voter.protein: voter._replace(name=heaviest[0].name) for voter in others}
+    return [renamed.get(voter.protein, voter) for voter in voters]
 
 
 def _likely_kingdom(kingdoms: Bytes, weights: Floats, rule: VoteRule) -> Kingdom:
