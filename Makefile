@@ -2,7 +2,7 @@ PYTHON ?= python3
 INSTALL ?= .venv/bin/pip install
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
-.PHONY: run quick test test-embeddings test-lowest lint
+.PHONY: run quick test test-slow test-embeddings test-lowest lint
 
 run: .venv/.installed
 	.venv/bin/snakemake --cores all
@@ -11,7 +11,11 @@ quick: .venv/.installed
 	.venv/bin/snakemake --cores all --configfile config/quick.yaml
 
 test: .venv/.installed-dev
-	.venv/bin/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+	.venv/bin/pytest --numprocesses auto --maxprocesses 4 --dist loadfile -m "not slow"
+
+# Further whole runs of the workflow, for which CI has no time. Run them after changing a rule.
+test-slow: .venv/.installed-dev
+	.venv/bin/pytest --numprocesses auto --maxprocesses 4 --dist loadfile -m slow
 
 test-embeddings: .venv/.installed-embeddings
 	.venv/bin/pytest --numprocesses 2 --dist loadfile tests/embeddings/*.py

@@ -48,6 +48,7 @@ def test_the_kernels_are_right_with_64_lanes(tmp_path):
     python("-m", "pytest", *options, *files, NUMBA_CACHE_DIR=str(tmp_path), EXPECTED_WIDTH="64")
 
 
+@pytest.mark.slow
 def test_the_kernels_compile_to_512_bit_shuffles(tmp_path):
     processor = {
         "NUMBA_CPU_NAME": "skylake-avx512",

@@ -109,7 +109,10 @@ def test_a_limit_is_met_before_any_search(project, reference, change, message):
     assert not list(project.folder.glob("results/.work/toy/search_sample"))
 
 
-@pytest.mark.parametrize(("engine", "split"), [("scan", "species"), ("diamond", "random")])
+@pytest.mark.parametrize(
+    ("engine", "split"),
+    [("scan", "species"), pytest.param("diamond", "random", marks=pytest.mark.slow)],
+)
 def test_chosen_categories_with_the_search_and_composition(project, reference, engine, split):
     configured(project, reference).dataset |= {"categories": ["cytosol", "membrane"]}
     project.dataset["sources"] = ["search", "composition"]

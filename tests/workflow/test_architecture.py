@@ -4,12 +4,15 @@ import re
 import shutil
 import subprocess
 
+import pytest
+
 import project as toy
 from signpair.bundle import ROOT
 
 EXAMPLE = re.compile(r"```python\n# (\S+)\n(.*?)```\n\n```text\n(\w+): (.*?)\n```", re.DOTALL)
 
 
+@pytest.mark.slow
 def test_a_method_a_source_and_a_format_are_each_a_file_and_a_line(project, tmp_path, monkeypatch):
     for folder in ("src", "workflow", "envs"):
         shutil.copytree(ROOT / folder, tmp_path / "copy" / folder)

@@ -63,7 +63,7 @@ def test_a_fit_that_outlives_its_snakemake_changes_no_result(finished, undisturb
     assert finished.outputs() == undisturbed.outputs()
 
 
-@pytest.mark.parametrize("records", ["ignored", "deleted"])
+@pytest.mark.parametrize("records", ["ignored", pytest.param("deleted", marks=pytest.mark.slow)])
 def test_edited_labels_are_noticed_without_snakemakes_records(finished, relabelled, records):
     finished.write_labels(OTHER_CLASSES)
     os.utime(finished.folder / "labels.tsv", (1, 1))
@@ -102,7 +102,7 @@ def test_a_kill_once_the_report_exists_needs_only_a_plain_rerun(finished, tmp_pa
 
 @pytest.mark.parametrize(
     ("seed", "kill", "triggers"),
-    [(0, os.killpg, ()), (1, os.kill, BY_DATES)],
+    [pytest.param(0, os.killpg, (), marks=pytest.mark.slow), (1, os.kill, BY_DATES)],
     ids=["all", "snakemake, by dates"],
 )
 def test_random_kills_and_edits_leave_no_trace(

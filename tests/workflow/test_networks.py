@@ -11,7 +11,9 @@ from trained import write_fasta
 WITHOUT = "without IPI IGI HGI IEP HEP"
 
 
-@pytest.mark.parametrize(("categories", "measure"), [(TERMS, "auc"), ("all", "fmax")])
+@pytest.mark.parametrize(
+    ("categories", "measure"), [pytest.param(TERMS, "auc", marks=pytest.mark.slow), ("all", "fmax")]
+)
 def test_a_network_is_weighed_with_and_without_its_own_evidence(project, categories, measure):
     linked = Linked(project.folder)
     write_fasta(project.folder / "new.fasta", {"new": linked.sequences["P70"]})

@@ -12,6 +12,11 @@ from project import BY_DATES, MATRIX, SEQUENCES, computed
 from signpair import smith_waterman
 from signpair.bundle import ROOT
 
+TRIGGERS = [
+    pytest.param((), id="by records", marks=pytest.mark.slow),
+    pytest.param(BY_DATES, id="by dates"),
+]
+
 
 def test_additions_realign_nothing_and_keep_the_other_numbers(finished):
     before, blocks = finished.table("tables/repeats"), finished.blocks()
@@ -67,7 +72,7 @@ def test_a_renamed_dataset_reuses_the_blocks_and_still_gets_its_tables(finished)
     assert finished.run("tables") == {}
 
 
-@pytest.mark.parametrize("triggers", [(), BY_DATES], ids=["by records", "by dates"])
+@pytest.mark.parametrize("triggers", TRIGGERS)
 def test_other_scoring_or_sequences_leave_no_stale_result(finished, triggers):
     first = finished.tables()
     for scoring in ({"gap_open": 1, "gap_extend": 11}, {"matrix": "PAM70", "engine": "pyopal"}):
@@ -137,7 +142,7 @@ def test_a_touched_copy_without_records_computes_nothing_unless_forced(undisturb
     assert project.outputs() == undisturbed.outputs()
 
 
-@pytest.mark.parametrize("triggers", [(), BY_DATES], ids=["by records", "by dates"])
+@pytest.mark.parametrize("triggers", TRIGGERS)
 def test_an_edited_output_is_restored(finished, undisturbed, triggers):
     (finished.folder / "results/toy/tables/roc.tsv").write_text("edited")
     assert computed(finished.run(*triggers)) == set()
@@ -151,7 +156,7 @@ def test_a_dry_run_lists_the_jobs_and_changes_nothing(finished, undisturbed):
     assert finished.outputs() == undisturbed.outputs()
 
 
-@pytest.mark.parametrize("triggers", [(), BY_DATES], ids=["by records", "by dates"])
+@pytest.mark.parametrize("triggers", TRIGGERS)
 def test_a_new_precision_searches_nothing_and_unchanged_outputs_keep_their_dates(
     finished, triggers
 ):

@@ -4,6 +4,7 @@ import os
 import subprocess
 
 import numpy as np
+import pytest
 from Bio.Align import PairwiseAligner
 
 import project as toy
@@ -18,6 +19,7 @@ def predict(project):
     return subprocess.run(command, capture_output=True, **options)
 
 
+@pytest.mark.slow
 def test_an_added_alignment_keeps_the_old_fits_and_travels_in_the_model(project):
     project.write_fasta("queries.fasta", SEQUENCES[:UNLABELLED])
     project.config |= {"features": ["cosine"], "prediction": {"share": True}}

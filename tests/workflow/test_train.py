@@ -1,10 +1,12 @@
 import numpy as np
+import pytest
 
 from project import CLASSES, IDS, SEQUENCES, UNLABELLED
 from signpair import smith_waterman, train
 from signpair.cli import main
 
 
+@pytest.mark.slow
 def test_the_command_and_the_function_save_the_workflows_model(project, monkeypatch):
     project.config = {
         "datasets": [project.dataset | {"sources": ["smith_waterman", "composition"]}]

@@ -42,5 +42,8 @@ rule gather_genomes:
     localrule: True
     conda:
         "../../envs/signpair.yaml"
+    resources:
+        mem_mb=memory_for(estimates.light),
+        runtime=minutes_for(estimates.light),
     script:
         "../scripts/gather_genomes.py"

@@ -59,8 +59,8 @@ def annotate_genome(
         is_eukaryote=_is_eukaryote(model, given.taxon),
         threads=threads,
     )
-    in_file = filter(None, [genome.taxon, genome.organism, *reversed(genome.lineage)])
-    taxon = resolve_taxon(model, given.taxon, log, list(in_file))
+    in_file: list[str | int] = [genome.taxon, genome.organism, *reversed(genome.lineage)]
+    taxon = resolve_taxon(model, given.taxon, log, [rank for rank in in_file if rank])
     request = Request(
         precision=precision,
         calls_only=True,
