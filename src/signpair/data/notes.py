@@ -14,7 +14,6 @@ Kind = Literal[
     "inner_stops",
     "partial",
     "fragment",
-    "part_of_hit",
     "regions",
     "no_hit",
     "unsupported",
@@ -30,8 +29,7 @@ WORDING: dict[Kind, str] = {
     "pseudogene": "no call: marked as a pseudogene",
     "inner_stops": "no call: a broken gene, with {} inside",
     "partial": "a partial gene, which lacks an end",
-    "fragment": "perhaps a fragment: aligns with only {} of its best hit",
-    "part_of_hit": "aligns with only {} of its best hit",
+    "fragment": "perhaps a fragment: aligns with only {} of its best full-length hit",
     "regions": "regions of different families: {}",
     # A note on a call continues the words "This call".
     "no_hit": "rests on {}, not on a hit",

@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from signpair.arrays import Bytes, Ints, check_array, stripes
+from signpair.arrays import Bools, Bytes, Ints, check_array, stripes
 from signpair.data.residues import ALPHABET
 from signpair.errors import require
 
@@ -48,6 +48,11 @@ class Proteins:
     @cached_property
     def lengths(self) -> Ints:
         return np.diff(self.offsets)
+
+    @cached_property
+    def are_fragments(self) -> Bools:
+        """UniProt's descriptions say if a sequence is only a part of its protein."""
+        return np.array(["(Fragment" in description for description in self.descriptions], bool)
 
     @property
     def sequences(self) -> list[str]:

@@ -10,15 +10,16 @@ from scipy.special import expit
 
 from signpair.align.complexity import no_call_reason
 from signpair.arrays import Bools, Floats, Ints, distinct
-from signpair.data.kinds import EC
-from signpair.data.labels import Labels
-from signpair.data.notes import Kind, Note
+from signpair.data.kinds import EC, kinds_of
+from signpair.data.labels import Labels, Term
+from signpair.data.notes import Note
+from signpair.data.ontology import Ontology
 from signpair.data.similarities import Range, Regions
 from signpair.errors import listed
 from signpair.model.classifier import BySource, Query, Scores
 from signpair.model.evidence import Explainer, main_sources
-from signpair.model.homologues import Homologues, homologues_of
-from signpair.model.lookup import have_terms
+from signpair.model.homologues import WHOLE, Homologues, homologues_of
+from signpair.model.lookup import have_by_experiment, have_terms
 from signpair.model.names import ProteinNamer
 from signpair.model.request import Request
 from signpair.model.results import Hit, Prediction, Result
@@ -28,7 +29,7 @@ from signpair.naming.namer import Naming
 
 SUPPORTERS = 5
 PICTURED = 3  # hits of each protein
-WHOLE = 0.6  # a note tells if less of a hit aligns; it decides no call
+CATALYTIC_ACTIVITY = "GO:0003824"
 
 
 class Annotator:
@@ -91,7 +92,8 @@ class Annotator:
             _drop_other_ec_calls(model.labels, by_group, calls, name)
 
         ranges = tuple(regions.ranges) if regions else ()
-        notes = (no_call,) if no_call else _protein_notes(query, len(sequence), best_hit, ranges)
+        described = homologues if best_hit else None
+        notes = (no_call,) if no_call else _protein_notes(query, len(sequence), described, ranges)
         explainer = Explainer(model.reference, model.labels, homologues, request.spell)
         details = _Details(model, request, homologues, explainer, self._precision, ranges, notes)
         predictions = []
@@ -170,17 +172,27 @@ def _pictured(homologues: Homologues, regions: Regions | None) -> list[Hit]:
 
 
 def _protein_notes(
-    query: Query, length: int, best_hit: Hit | None, regions: Sequence[Range]
+    query: Query, length: int, homologues: Homologues | None, regions: Sequence[Range]
 ) -> tuple[Note, ...]:
     """Say in what way a protein that may have calls is not a whole one of a single family."""
     notes = [Note("partial")] if query.is_partial else []
     if regions:
         notes.append(Note("regions", listed([f"{first}-{last}" for first, last in regions])))
-    elif best_hit and best_hit.hit_coverage < WHOLE:
-        is_fragment = length < WHOLE * best_hit.length and not query.is_partial
-        kind: Kind = "fragment" if is_fragment else "part_of_hit"
-        notes.append(Note(kind, f"{best_hit.hit_coverage:.0%}"))
+    elif homologues and not query.is_partial and not homologues.any_whole():
+        hits = map(homologues.hit, homologues.best(~homologues.are_fragments))
+        notes += [
+            Note("fragment", f"{hit.hit_coverage:.0%}")
+            for hit in hits
+            if length < WHOLE * hit.length
+        ]
     return tuple(notes)
+
+
+def _is_activity(term: Term, ontology: Ontology) -> bool:
+    """In GO, only catalysis surely needs a certain domain. Any other kind of label may."""
+    if kinds_of([term]) != ["go"]:
+        return True
+    return CATALYTIC_ACTIVITY in {term.id, *ontology.ancestors(term.id)}
 
 
 def _ec_calls(
@@ -255,6 +267,7 @@ class _Details:
                 prediction.region = self.regions[region]
         if self.request.detail != "none":
             self._add_hits(predictions, scores.terms[entries])
+            self._add_experiments(list(compress(predictions, calls)), scores.terms[entries[calls]])
             self._add_reasons(predictions, scores, entries)
         return predictions
 
@@ -273,15 +286,29 @@ class _Details:
                 known[key] = hit, [spell(ids[protein]) for protein in best]
             prediction.best_hit, prediction.supporters = known[key]
             if prediction.call:
-                prediction.notes = self._call_notes(prediction.best_hit)
+                prediction.notes = self._call_notes(prediction, have_term)
 
-    def _call_notes(self, best_hit: Hit | None) -> tuple[Note, ...]:
-        if best_hit is None:
+    def _call_notes(self, call: Prediction, have_term: Bools) -> tuple[Note, ...]:
+        """Say if a call has no hit behind it, or is an activity and has no whole hit behind it."""
+        assert self.homologues
+        if (hit := call.best_hit) is None:
             return (Note("unsupported"),)
-        is_said = any(note.kind in ("fragment", "part_of_hit") for note in self.protein_notes)
-        if best_hit.hit_coverage < WHOLE and not is_said:
-            return (Note("rests_on_part", f"{best_hit.hit_coverage:.0%}"),)
-        return ()
+        is_said = any(note.kind in ("fragment", "partial") for note in self.protein_notes)
+        if is_said or hit.hit_coverage >= WHOLE:
+            return ()
+        is_activity = _is_activity(call.term, self.model.labels.ontology)
+        if not is_activity or self.homologues.any_whole(have_term):
+            return ()
+        return (Note("rests_on_part", f"{hit.hit_coverage:.0%}"),)
+
+    def _add_experiments(self, calls: list[Prediction], terms: Ints) -> None:
+        """Say whether a significant hit has each term by experiment. Only GO's labels tell."""
+        if not (self.homologues and calls and kinds_of([calls[0].term]) == ["go"]):
+            return
+        having = have_by_experiment(self.model.labels, self.homologues.candidates, terms)
+        if having is not None:
+            for call, answer in zip(calls, self.homologues.any_of_each(having), strict=True):
+                call.by_experiment = bool(answer)
 
     def _add_reasons(self, predictions: list[Prediction], scores: Scores, entries: Ints) -> None:
         """Give the rows any contributions that are printed, and say what hitless calls rest on.

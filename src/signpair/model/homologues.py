@@ -17,6 +17,8 @@ from signpair.model.results import Hit
 SIGNIFICANT = math.log(SIGNIFICANT_EVALUE)
 # Correction raises most E-values, and seldom takes ln E below STRETCH * plain ln E - SLACK.
 STRETCH, SLACK = 1.1, 6.0
+WHOLE = 0.6  # A hit counts as whole if so much of it aligns. This decides notes, and no call.
+TRIED = 3  # hits that are aligned in search of a whole one
 
 
 def homologues_of(
@@ -59,6 +61,7 @@ class Homologues:
         self._lowest_logs: list[float] = (STRETCH * plain - SLACK).tolist()
         self._proteins: list[int] = candidates.columns.tolist()
         self.scores = candidates.scores.astype(float)
+        self.are_fragments: Bools = reference.are_fragments[self.candidates]
         self._logs: dict[int, float] = {}
         self.aligned: dict[int, Hit] = {}  # the hits that `hit` was asked for
 
@@ -88,6 +91,18 @@ class Homologues:
             if log <= SIGNIFICANT and (len(best) < count or log <= best[-1][0]):
                 best = sorted([*best, (log, self._proteins[place])])[:count]
         return [protein for _, protein in best]
+
+    def any_whole(self, among: Bools | None = None) -> bool:
+        """True if most of a whole protein aligns, of the best few hits that are short enough."""
+        lengths = self._reference.lengths[self.candidates]
+        may_be_whole = (WHOLE * lengths <= len(self._query)) & ~self.are_fragments
+        if among is not None:
+            may_be_whole &= among
+        return any(
+            self.hit(protein).hit_coverage >= WHOLE
+            for count in (1, TRIED)  # the best alone usually settles it, and costs less to find
+            for protein in self.best(may_be_whole, count)
+        )
 
     def evalues(self, proteins: Ints, scores: Floats) -> list[float]:
         """Return the E-values of any proteins, significant or not, from their scores."""

@@ -76,9 +76,9 @@ def divided(
             _search_crowded_stretches(source, unfinished, threads)
         list(map_in_order(_Division.look_at_stretches, unfinished, threads))
 
-    extents = np.array([division.extents()[0] for division in divisions], float)
+    extents = np.array([sum(division.extents()) for division in divisions], float)
     rows = [row for row, division in enumerate(divisions) if len(division.ranges()) > 1]
-    by_row = map_in_order(lambda row: divisions[row].regions(), rows, threads)
+    by_row = map_in_order(lambda row: divisions[row].regions(queries.ids[row]), rows, threads)
     regions = dict(zip(rows, by_row, strict=True))
     for row in np.flatnonzero(are_partial if are_partial is not None else []).tolist():
         extents[row] = np.inf
@@ -90,15 +90,15 @@ def divided(
     return replace(searched, scores=scores, extents=extents, regions=regions)
 
 
-def rescored(source: Search, sequences: Sequence[str], candidates: Sequence[Ints]) -> Searched:
-    """Search with each sequence among its own candidates alone, which are reference proteins."""
-    listed = Hits.padding(len(sequences), source.hits)
-    for row, (sequence, columns) in enumerate(zip(sequences, candidates, strict=True)):
+def rescored(source: Search, queries: Proteins, candidates: Sequence[Ints]) -> Searched:
+    """Search with each query among its own candidates alone, which are reference proteins."""
+    listed = Hits.padding(len(queries), source.hits)
+    for row, (sequence, columns) in enumerate(zip(queries.sequences, candidates, strict=True)):
         scores = _scores(source, sequence, columns)
         best = np.lexsort((columns, -scores))[: source.hits]
         for table, values in zip(listed, (columns, scores, scores), strict=True):
             table[row, : len(best)] = values[best]
-    return source.similarities(Proteins.of(sequences), listed)
+    return source.similarities(queries, listed)
 
 
 class _Match(NamedTuple):
@@ -116,7 +116,7 @@ class _Stretch:
 
     start: int
     stop: int
-    is_crowded: bool  # whether its hits may be missing from the query's candidates
+    is_crowded: bool = False  # whether its hits may be missing from the query's candidates
 
 
 @dataclass(eq=False)
@@ -135,8 +135,10 @@ class _Division:
     def of(
         cls, source: Search, rule: RegionRule, sequence: str, columns: Ints, scores: Ints
     ) -> "_Division":
-        division, whole = cls(source, rule, sequence, columns[:0], columns[:0]), len(sequence)
-        stretch = _Stretch(0, whole, is_crowded=False)
+        division, stretch = (
+            cls(source, rule, sequence, columns, columns[:0]),
+            _Stretch(0, len(sequence)),
+        )
         division.add_candidates(stretch, columns, scores)
         division._match(stretch, columns, scores)
         return division
@@ -170,10 +172,12 @@ class _Division:
         """Return the length of each region, or of the whole query if it has no good hit."""
         return [last - first + 1 for first, last in self.ranges()] or [len(self.sequence)]
 
-    def regions(self) -> Regions:
+    def regions(self, query_id: str) -> Regions:
+        """Score each region against all the candidates. Voters know it by the query's id."""
         ranges = self.ranges()
         pieces = [self.sequence[first - 1 : last] for first, last in ranges]
-        searched = rescored(self.source, pieces, [self.candidates] * len(pieces))
+        queries = Proteins.of(pieces, [query_id] * len(pieces))
+        searched = rescored(self.source, queries, [self.candidates] * len(pieces))
         return Regions(ranges, replace(searched, extents=np.array(self.extents(), float)))
 
     def _match(self, stretch: _Stretch, columns: Ints, scores: Ints) -> None:

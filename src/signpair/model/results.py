@@ -20,6 +20,7 @@ HIT_COLUMNS = ("best_hit", "best_hit_name", "identity", "coverage", "evalue")
 COLUMNS = (
     *("protein", "category", "name", "probability", "call", "evidence", "homologue", "note"),
     *("log_odds", "baseline", "others", "aspect", "via", *HIT_COLUMNS, "hit_coverage"),
+    "by_experiment",
 )
 
 
@@ -114,6 +115,8 @@ class Prediction:
     reasons: Reasons = field(default_factory=Reasons)
     notes: tuple[Note, ...] = ()  # such as what a call rests on, if that is not homology
     region: Range | None = None  # the one that gave the probability, if the protein has several
+    # Whether a significant hit has a call's term by experiment; None if the model cannot tell.
+    by_experiment: bool | None = None
 
     @property
     def note(self) -> str:
@@ -144,7 +147,7 @@ class Result:
                 *(self.protein, p.term.key, p.term.name, p.probability, p.call, evidence),
                 *(p.homologue, as_text(self.notes + p.notes), p.log_odds, p.reasons.baseline),
                 *(p.reasons.others, p.term.aspect, p.via, *hit_cells(p.best_hit)),
-                hit_coverage_cell(p.best_hit),
+                *(hit_coverage_cell(p.best_hit), p.by_experiment),
             )
 
 

@@ -47,6 +47,8 @@ def _term(prediction: Prediction) -> Iterator[str]:
     verdict = ", called" if prediction.call else ""
     yield f"{title}: probability {prediction.probability:.3f}{verdict}"
     yield from (f"  This call {note}." for note in prediction.notes)
+    if prediction.by_experiment is not None:
+        yield f"  {'A' if prediction.by_experiment else 'No'} hit has this term by experiment."
     if prediction.region:
         yield "  Residues {}-{} voted by themselves.".format(*prediction.region)
     if prediction.via:

@@ -60,6 +60,12 @@ class HitVoter(Voter):
 
 
 def _coverages(similarities: Similarities, row: int, proteins: Ints) -> Floats:
-    """Return the most of each hit that the query can match. This takes no alignment of its own."""
+    """Return the most of each hit that the query can match. This takes no alignment of its own.
+
+    A fragment in the reference has the labels of its whole protein, so it counts as not covered.
+    """
+    reference = similarities.reference
     extents = similarities.queries.lengths if similarities.extents is None else similarities.extents
-    return np.asarray(extents[row] / similarities.reference.lengths[proteins])
+    return np.where(
+        reference.are_fragments[proteins], 0, extents[row] / reference.lengths[proteins]
+    )

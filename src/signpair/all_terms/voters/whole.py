@@ -12,7 +12,9 @@ from signpair.all_terms.voters.broad import BroadVote
 from signpair.arrays import Ints
 from signpair.data.similarities import Similarities
 
-LEAST_COVERAGE, FULL_COVERAGE = 0.45, 0.8
+FULL_COVERAGE = 0.8
+# One close hit decides the second vote, however small a share of its weight it keeps.
+LEAST_FOR_BROAD, LEAST_FOR_BEST = 0.45, 0.6
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,7 +22,7 @@ class WholeBroadVote(BroadVote):
     @classmethod
     def fit(cls, kind: str, source: str, reference: Similarities | None, training: Ints) -> Self:
         voter = super().fit(kind, source, reference, training)
-        return replace(voter, coverage=(LEAST_COVERAGE, FULL_COVERAGE))
+        return replace(voter, coverage=(LEAST_FOR_BROAD, FULL_COVERAGE))
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,4 +30,4 @@ class WholeBestVote(BestVote):
     @classmethod
     def fit(cls, kind: str, source: str, reference: Similarities | None, training: Ints) -> Self:
         voter = super().fit(kind, source, reference, training)
-        return replace(voter, coverage=(LEAST_COVERAGE, FULL_COVERAGE))
+        return replace(voter, coverage=(LEAST_FOR_BEST, FULL_COVERAGE))
