@@ -13,6 +13,7 @@ from signpair.all_terms.voters.neighbours import Neighbours
 from signpair.all_terms.voters.partners import Partners
 from signpair.all_terms.voters.second_tier import SecondTier
 from signpair.all_terms.voters.voter import Voter
+from signpair.all_terms.voters.whole import WholeBestVote, WholeBroadVote
 
 VOTERS: dict[str, type[Voter]] = {
     "broad_vote": BroadVote,
@@ -20,6 +21,8 @@ VOTERS: dict[str, type[Voter]] = {
     "best_vote": BestVote,
     "distinct_vote": DistinctVote,
     "second_tier": SecondTier,
+    "whole_broad_vote": WholeBroadVote,
+    "whole_best_vote": WholeBestVote,
     "neighbours": Neighbours,
     "partners": Partners,
 }
