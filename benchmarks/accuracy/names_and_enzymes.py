@@ -261,7 +261,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument(
         "--enzymes", type=Path, nargs="*", default=[], help="tables of accession, ec and sequence"
     )
-    parser.add_argument("--together", action="store_true", help="train once, without all species")
+    parser.add_argument("--once", action="store_true", help="train once, without all species")
     parser.add_argument("--threads", type=int, default=1)
     return parser.parse_args()
 
@@ -275,7 +275,7 @@ def main() -> None:
     taxa = taxonomy.species(np.array([entry.taxon for entry in entries.values()]))
     species_of = dict(zip(entries, taxa.tolist(), strict=True))
     wanted = taxonomy.species(np.array(args.species)).tolist()
-    for left_out in [wanted] if args.together else [[species] for species in wanted]:
+    for left_out in [wanted] if args.once else [[species] for species in wanted]:
         kept = {
             k: e for k, e in entries.items() if k not in tested and species_of[k] not in left_out
         }

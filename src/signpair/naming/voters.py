@@ -185,7 +185,7 @@ def _with_one_name_a_gene(voters: list[Voter]) -> list[Voter]:
     for voter in voters:
         if voter.gene and voter.name:
             by_gene[voter.gene.lower()][voter.name.stem_words].append(voter)
-    renamed = {}
+    renamed: dict[int, Voter] = {}
     for by_name in by_gene.values():
         if len(by_name) > 1:
             heaviest = max(by_name.values(), key=mass)
