@@ -38,6 +38,11 @@ _PROTEIN_BEFORE_SYMBOL = re.compile(r"(?<!\S)protein (?=\S*[A-Z\d]\S*$)|^protein
 _ENDING = re.compile(r"(?: protein)?(?:-like|-related)?(?:[ -](?:super)?family)*(?: protein)?$")
 
 
+_CLASSES = frozenset(
+    {"oxidoreductase", "dehydrogenase", "reductase", "oxidase", "transferase", "kinase"}
+    | {"hydrolase", "phosphatase", "lyase", "isomerase", "transporter", "atpase"}
+)
+
 # The members of these large families have names that do not share the family's words.
 _SUPERFAMILIES = {
     "ABC transporter ATP-binding protein": (
@@ -49,7 +54,6 @@ _SUPERFAMILIES = {
     "glycosyltransferase": (
         r"(?:glycos|glucos|galactos|mannos|rhamnos|fucos|xylos|uronos|osamin)yl ?transferase"
     ),
-    "oxidoreductase": r"(?:dehydrogenase|reductase)(?!.*(?:assembly|regulat|accessory|maturation))",
     "transcriptional regulator": r"transcription(?:al)? (?:regulat|activat|repress)",
 }
 
@@ -61,6 +65,11 @@ def superfamilies_of(stem: str) -> dict[Words, str]:
         for family, pattern in _SUPERFAMILIES.items()
         if re.search(pattern, stem)
     }
+
+
+def is_whole_class(family: Words) -> bool:
+    """True for a word such as "hydrolase", which holds too many unrelated families."""
+    return len(family) == 1 and family <= _CLASSES
 
 
 def is_member(name: Name, family: Words) -> bool:

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from signpair.naming.families import families_of, family_name, is_member
+from signpair.naming.families import families_of, family_name, is_member, is_whole_class
 from signpair.naming.kingdoms import EUKARYOTES, PROKARYOTES, suits
 from signpair.naming.names import Name
 from signpair.naming.symbols import symbol_for
@@ -89,7 +89,8 @@ def own_family(product: Candidate) -> Candidate | None:
 
 def fits_family(name: Name, family: Words) -> bool:
     """A family is right if it would be right as a name, or if the name is that of a member."""
-    return is_member(name, family) or agreement(family, name.words) >= RIGHT
+    belongs = is_member(name, family) and not is_whole_class(family)
+    return belongs or agreement(family, name.words) >= RIGHT
 
 
 def vote_on_symbol(voters: Voters, product: Candidate) -> Candidate | None:

@@ -58,7 +58,7 @@ _ORGANISMS = (
     "campylobacter candida cerevisiae chlamydial chlamydomonas coli drosophila escherichia fungi "
     "giardia helicobacter leishmania mouse mycobacterium mycoplasma neurospora plasmodium "
     "pombe pseudomonas pylori rat rhodobacter rickettsia salmonella staphylococcal staphylococcus "
-    "streptococcal streptococcus streptomyces subtilis xenopus yeast yersinia"
+    "streptococcal streptococcus streptomyces serovar subtilis xenopus yeast yersinia"
 )
 _UNFIT = re.compile(
     rf"\b(?:{'|'.join(_ORGANISMS.split())})\b"
