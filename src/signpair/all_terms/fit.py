@@ -7,22 +7,26 @@ from typing import NamedTuple
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from signpair.all_terms.aspect import PSEUDOCOUNT, Aspect
+from signpair.all_terms.aspect import PSEUDOCOUNT, SPECIFIC, Aspect
 from signpair.all_terms.classifier import AllTerms
 from signpair.all_terms.combiner import Combiner, NetworkCombiner, member_names, member_scores
 from signpair.all_terms.head import INTERCEPT_SCALE, Expansion, Head, features, fit_heads
+from signpair.all_terms.pieces import PIECE_WEIGHT, Pieces, cut_pieces
 from signpair.all_terms.samples import Sample
 from signpair.all_terms.voters import VOTERS
 from signpair.all_terms.voters.neighbours import Neighbours
-from signpair.all_terms.voters.voter import Eligible, Voter
+from signpair.all_terms.voters.voter import Ballots, Eligible, Voter
 from signpair.all_terms.votes import Votes, candidates_of
 from signpair.arrays import Bools, Floats, Ints
 from signpair.data.labels import Labels
 from signpair.data.vectors import Vectors
 from signpair.model.classifier import BySource
 from signpair.model.lookup import have_terms
+from signpair.model.regions import default_region_rule, divided
 from signpair.model.regression import fit_shifts, linked_weights
 from signpair.progress import Progress
+from signpair.sources import SEARCH
+from signpair.sources.search import Searched
 from signpair.sources.source import Source
 
 FOLDS = 5
@@ -44,6 +48,10 @@ def fit_all_terms(
     labels, training = sample.visible(labels), np.flatnonzero(sample.training)
     aspects = [Aspect(labels, group, PSEUDOCOUNT) for group in labels.groups]
     vectors = {name: rows for name, rows in reference_features.items() if isinstance(rows, Vectors)}
+    rule, searched = default_region_rule(), similarities[SEARCH]
+    assert isinstance(searched, Searched)
+    similarities = {**similarities, SEARCH: divided(searched, rule)}
+    pieces = cut_pieces(searched, rule)
     # A BLAS's sums depend on its number of threads.
     with threadpool_limits(1), Progress("Fitting", "aspects", len(labels.groups)) as shown:
         voters = [
@@ -54,7 +62,7 @@ def fit_all_terms(
         ]
         reductions = {v.source: v.reduction for v in voters if isinstance(v, Neighbours)}
         expansions = [Expansion.fit(n, v, training, reductions.get(n)) for n, v in vectors.items()]
-        fitter = _Fitter(expansions, voters, vectors, sample, similarities, shown)
+        fitter = _Fitter(expansions, voters, vectors, sample, similarities, pieces, shown)
         fits = [fitter.fit(aspect) for aspect in aspects]
     return AllTerms(
         PSEUDOCOUNT,
@@ -64,6 +72,7 @@ def fit_all_terms(
         voters,
         [combiner for _, combiner, _ in fits],
         [network_combiner for _, _, network_combiner in fits if network_combiner],
+        rule,
     )
 
 
@@ -75,6 +84,7 @@ class _Candidates(NamedTuple):
     truth: Bools
     without_networks: Bools  # whether each would be a candidate without the networks too
     has_partner: bool
+    is_piece: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,6 +94,7 @@ class _Fitter:
     vectors: Mapping[str, Vectors]  # of the whole reference
     sample: Sample
     similarities: BySource  # of the sample
+    pieces: Pieces
     shown: Progress
 
     def fit(self, aspect: Aspect) -> tuple[Head, Combiner, NetworkCombiner | None]:
@@ -116,6 +127,18 @@ class _Fitter:
                 candidates = candidates_of(self.voters, self.similarities, row)
                 votes = Votes.collect(aspect, self.voters, candidates, eligible)
                 yield self._candidates(protein, frequencies, guesses, votes)
+                if row in self.pieces.row_of:
+                    votes = Votes.collect(aspect, self.voters, self._hits_of_piece(row), eligible)
+                    candidates_of_piece = self._candidates(protein, frequencies, guesses, votes)
+                    yield _as_piece(candidates_of_piece, frequencies)
+
+    def _hits_of_piece(self, row: int) -> list[Ballots]:
+        """Only the search knows the piece, so no other source's voter has a candidate for it."""
+        searched, place = self.pieces.searched, self.pieces.row_of[row]
+        nobody = Ballots(np.empty(0, int), np.empty(0))
+        return [
+            v.candidates(searched, place) if v.source == SEARCH else nobody for v in self.voters
+        ]
 
     def _candidates(
         self, protein: Ints, frequencies: Floats, guesses: Floats, votes: Votes
@@ -139,17 +162,24 @@ class _Fitter:
     def _combiners(
         self, queries: list[_Candidates], aspect: Aspect
     ) -> tuple[Combiner, NetworkCombiner | None]:
-        *arrays, _ = zip(*queries, strict=True)
+        *arrays, have_partners, are_pieces = zip(*queries, strict=True)
         terms, scores, truth, without_networks = map(np.hstack, arrays)
+        sizes = [len(query.terms) for query in queries]
+        counts = np.where(are_pieces, PIECE_WEIGHT, 1).repeat(sizes)
         networks = [voter.name for voter in self.voters if voter.is_network]
         plain_scores = scores[:, without_networks]
         plain_scores[np.isin(member_names(self.voters), networks)] = 0
-        plain = Combiner.fit(self.voters, plain_scores, truth[without_networks], aspect=aspect)
+        plain = Combiner.fit(
+            self.voters,
+            plain_scores,
+            truth[without_networks],
+            counts[without_networks],
+            aspect=aspect,
+        )
         if not networks:
             return plain, None
-        sizes = [len(query.terms) for query in queries]
-        have_partners = np.array([query.has_partner for query in queries])
-        counts = linked_weights(have_partners).repeat(sizes)
+        are_linked = np.array(have_partners)
+        counts = counts * linked_weights(are_linked).repeat(sizes)
         linked = Combiner.fit(self.voters, scores, truth, counts, aspect=aspect)
 
         def shifts(combiner: Combiner, chosen_queries: Bools) -> Floats:
@@ -157,8 +187,16 @@ class _Fitter:
             log_odds = combiner.log_odds(self.voters, scores[:, kept])
             return fit_shifts(log_odds, truth[kept], terms[kept], len(aspect.terms))
 
-        by_status = [shifts(plain, ~have_partners), shifts(linked, have_partners)]
+        by_status = [shifts(plain, ~are_linked & ~np.array(are_pieces)), shifts(linked, are_linked)]
         return plain, NetworkCombiner(linked, np.array(by_status))
+
+
+def _as_piece(candidates: _Candidates, frequencies: Floats) -> _Candidates:
+    """A piece has none of the specific terms. Nothing is assumed of the general ones."""
+    kept = frequencies[candidates.terms] < SPECIFIC
+    terms, scores = candidates.terms[kept], candidates.scores[:, kept]
+    truth, without_networks = np.zeros(len(terms), bool), candidates.without_networks[kept]
+    return _Candidates(terms, scores, truth, without_networks, has_partner=False, is_piece=True)
 
 
 def _folds(sample: Sample) -> Ints:
