@@ -174,6 +174,8 @@ class DatasetReader:
         for aspect, of_kind in sorted(annotations.other_kinds.items()):
             labels = all_labels(Vocabulary(file, of_kind, None, log, aspect), size, log)
             if aspect == EC:
+                enzymes = set[int]().union(*of_kind.members.values())
+                log.add(file, "read", "proteins with an EC number", len(enzymes))
                 labels = as_enzymes(labels, of_kind, proteins.descriptions, self._ontology)
             kinds.append(labels)
         labels = reduce(Labels.beside, kinds)
