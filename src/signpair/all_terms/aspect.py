@@ -46,7 +46,7 @@ class Aspect:
     def term_keys(self) -> Ints:
         """Each term of `labels` has a random number here, or 0 if it is of another aspect."""
         keys = np.random.default_rng(0).integers(1, 2**63, len(self.labels.terms), np.uint64)
-        return keys * (self.position_of >= 0)
+        return np.where(self.position_of >= 0, keys, np.uint64(0))
 
     @property
     def specific(self) -> Bools:
