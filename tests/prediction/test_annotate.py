@@ -103,7 +103,7 @@ def test_a_fragment_keeps_its_call_only_with_a_significant_hit(dataset, tmp_path
     rows = dataset.model.predict(path, precision=1e-6).groupby("protein", sort=False)
     assert rows.call.any().to_dict() == {name: name == "piece" for name in queries}
     assert rows.note.first().tolist() == [
-        "",
+        "perhaps a fragment: aligns with only 32% of its best full-length hit",
         "no call: under 40 residues, and no significant hit",
         "no call: a repeat of GS",
         "no call: a repeat of K",

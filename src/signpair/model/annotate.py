@@ -10,15 +10,15 @@ from scipy.special import expit
 
 from signpair.align.complexity import no_call_reason
 from signpair.arrays import Bools, Floats, Ints, distinct
-from signpair.data.kinds import EC, kinds_of
-from signpair.data.labels import Labels, Term
+from signpair.data.kinds import kinds_of
 from signpair.data.notes import Note
-from signpair.data.ontology import Ontology
 from signpair.data.similarities import Range, Regions
 from signpair.errors import listed
+from signpair.model.caveats import call_notes, protein_notes
 from signpair.model.classifier import BySource, Query, Scores
+from signpair.model.ec_calls import drop_other_ec_calls, ec_calls_of
 from signpair.model.evidence import Explainer, main_sources
-from signpair.model.homologues import WHOLE, Homologues, homologues_of
+from signpair.model.homologues import Homologues, homologues_of
 from signpair.model.lookup import have_by_experiment, have_terms
 from signpair.model.names import ProteinNamer
 from signpair.model.request import Request
@@ -29,7 +29,6 @@ from signpair.naming.namer import Naming
 
 SUPPORTERS = 5
 PICTURED = 3  # hits of each protein
-CATALYTIC_ACTIVITY = "GO:0003824"
 
 
 class Annotator:
@@ -89,21 +88,20 @@ class Annotator:
             if self._namer and not no_call:
                 name = self._name(query, by_group, calls, homologues, regions)
         if name and request.detail == "genome":
-            _drop_other_ec_calls(model.labels, by_group, calls, name)
+            drop_other_ec_calls(model.labels, by_group, calls, name)
 
         ranges = tuple(regions.ranges) if regions else ()
-        described = homologues if best_hit else None
-        notes = (no_call,) if no_call else _protein_notes(query, len(sequence), described, ranges)
+        to_align = homologues if request.detail != "none" else None
+        notes = protein_notes(len(sequence), query.is_partial, ranges, to_align)
+        notes = (no_call,) if no_call else notes
         explainer = Explainer(model.reference, model.labels, homologues, request.spell)
         details = _Details(model, request, homologues, explainer, self._precision, ranges, notes)
         predictions = []
         for number, scores, called in zip(query.groups, by_group, calls, strict=True):
             if len(entries := self._selected(scores, expit(scores.log_odds), called)):
                 predictions += details.predictions(number, scores, entries, called[entries])
-        protein, description = (
-            request.spell(queries.ids[query.row]),
-            queries.descriptions[query.row],
-        )
+        protein = request.spell(queries.ids[query.row])
+        description = queries.descriptions[query.row]
         return Result(
             protein, description, predictions, notes, has_hit, best_hit, tuple(hits), name, ranges
         )
@@ -126,7 +124,7 @@ class Annotator:
         """Name the protein, or name each of its regions and join those names."""
         assert self._namer
         name_of = partial(self._namer.name, is_partial=query.is_partial)
-        ec_calls = partial(_ec_calls, self._model.labels, by_group, calls)
+        ec_calls = partial(ec_calls_of, self._model.labels, by_group, calls)
         if regions:
             pieces, hits_of = regions.searched.queries.sequences, regions.searched.sparse_row
             name = join_names(
@@ -164,64 +162,10 @@ class Annotator:
 def _pictured(homologues: Homologues, regions: Regions | None) -> list[Hit]:
     """Align the protein's best few hits, and the best of each region."""
     proteins = homologues.best(count=PICTURED)
-    for region in range(len(regions.ranges)) if regions else ():
-        assert regions
-        columns, scores = regions.searched.sparse_row(region)
-        proteins += homologues.best(homologues.candidates == columns[scores.argmax()])
-    return list(map(homologues.hit, dict.fromkeys(proteins)))
-
-
-def _protein_notes(
-    query: Query, length: int, homologues: Homologues | None, regions: Sequence[Range]
-) -> tuple[Note, ...]:
-    """Say in what way a protein that may have calls is not a whole one of a single family."""
-    notes = [Note("partial")] if query.is_partial else []
     if regions:
-        notes.append(Note("regions", listed([f"{first}-{last}" for first, last in regions])))
-    elif homologues and not query.is_partial and not homologues.any_whole():
-        hits = map(homologues.hit, homologues.best(~homologues.are_fragments))
-        notes += [
-            Note("fragment", f"{hit.hit_coverage:.0%}")
-            for hit in hits
-            if length < WHOLE * hit.length
-        ]
-    return tuple(notes)
-
-
-def _is_activity(term: Term, ontology: Ontology) -> bool:
-    """In GO, only catalysis surely needs a certain domain. Any other kind of label may."""
-    if kinds_of([term]) != ["go"]:
-        return True
-    return CATALYTIC_ACTIVITY in {term.id, *ontology.ancestors(term.id)}
-
-
-def _ec_calls(
-    labels: Labels, by_group: Sequence[Scores], calls: Sequence[Bools], region: int
-) -> dict[str, float]:
-    """Return the probabilities of the EC calls that a region gave, and of those above them."""
-    probabilities, own = {}, set()
-    for scores, called in zip(by_group, calls, strict=True):
-        for entry in _ec_entries(labels, scores, called):
-            number = labels.terms[scores.terms[entry]].id
-            probabilities[number] = float(expit(scores.log_odds[entry]))
-            if scores.regions is None or scores.regions[entry] == region:
-                own.add(number)
-    own.update(labels.ontology.ancestors(*own))
-    return {number: chance for number, chance in probabilities.items() if number in own}
-
-
-def _drop_other_ec_calls(
-    labels: Labels, by_group: Sequence[Scores], calls: Sequence[Bools], name: Naming
-) -> None:
-    """Leave only the EC calls that agree with the name."""
-    for scores, called in zip(by_group, calls, strict=True):
-        for entry in _ec_entries(labels, scores, called):
-            called[entry] = labels.terms[scores.terms[entry]].id in name.ec
-
-
-def _ec_entries(labels: Labels, scores: Scores, calls: Bools) -> list[int]:
-    entries: list[int] = np.flatnonzero(calls).tolist()
-    return entries if entries and labels.terms[scores.terms[0]].aspect == EC else []
+        for columns, scores in map(regions.searched.sparse_row, range(len(regions.ranges))):
+            proteins += homologues.best(homologues.candidates == columns[scores.argmax()])
+    return list(map(homologues.hit, dict.fromkeys(proteins)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -275,7 +219,11 @@ class _Details:
         """Give each row the best significant hits that have its term."""
         if not (homologues := self.homologues):
             return
-        ids, spell = self.model.reference.ids, self.request.spell
+        ids, spell, ontology = (
+            self.model.reference.ids,
+            self.request.spell,
+            self.model.labels.ontology,
+        )
         count = SUPPORTERS if self.request.detail in ("supporters", "genome") else 1
         known: dict[bytes, tuple[Hit | None, list[str]]] = {}  # an ancestor often has the same hits
         having = have_terms(self.model.labels, homologues.candidates, terms)
@@ -286,20 +234,9 @@ class _Details:
                 known[key] = hit, [spell(ids[protein]) for protein in best]
             prediction.best_hit, prediction.supporters = known[key]
             if prediction.call:
-                prediction.notes = self._call_notes(prediction, have_term)
-
-    def _call_notes(self, call: Prediction, have_term: Bools) -> tuple[Note, ...]:
-        """Say if a call has no hit behind it, or is an activity and has no whole hit behind it."""
-        assert self.homologues
-        if (hit := call.best_hit) is None:
-            return (Note("unsupported"),)
-        is_said = any(note.kind in ("fragment", "partial") for note in self.protein_notes)
-        if is_said or hit.hit_coverage >= WHOLE:
-            return ()
-        is_activity = _is_activity(call.term, self.model.labels.ontology)
-        if not is_activity or self.homologues.any_whole(have_term):
-            return ()
-        return (Note("rests_on_part", f"{hit.hit_coverage:.0%}"),)
+                prediction.notes = call_notes(
+                    prediction, homologues, have_term, ontology, self.protein_notes
+                )
 
     def _add_experiments(self, calls: list[Prediction], terms: Ints) -> None:
         """Say whether a significant hit has each term by experiment. Only GO's labels tell."""

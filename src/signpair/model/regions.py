@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
+from signpair.align.complexity import low_complexity
 from signpair.align.engines.lanes import Layout
 from signpair.align.hits import Allowed, Hits
 from signpair.align.traceback import align_pair, pair_score
@@ -24,8 +25,8 @@ from signpair.threads import map_in_order
 
 SHORTEST = 60  # residues; a shorter stretch is seldom a domain
 EVALUE = 1e-6  # stricter than significance, since a false region would bring false calls
-ROUNDS = 3
-CROWDED = 0.75
+ROUNDS = 3  # each may take a search, and few proteins have more than four families
+CROWDED = 0.75  # below 1, since the search ranks its list by rough scores
 TRIED = 3
 
 
@@ -150,7 +151,15 @@ class _Division:
         self.candidates = distinct(np.concatenate([self.candidates, columns]))
         self.good = distinct(np.concatenate([self.good, good]))
 
+    def needs_search(self, stretch: _Stretch) -> bool:
+        """A simple stretch is no domain, and has so few seeds that it would meet every protein."""
+        if not stretch.is_crowded:
+            return False
+        residues = np.frombuffer(self.piece(stretch).encode("ascii"), np.uint8)
+        return np.count_nonzero(~low_complexity(residues)) >= self.rule.shortest
+
     def look_at_stretches(self) -> None:
+        """Match each stretch that is left with its best good candidate."""
         stretches, self.stretches = self.stretches, []
         for stretch in stretches:
             self._match(stretch, self.good, _scores(self.source, self.piece(stretch), self.good))
@@ -209,11 +218,10 @@ class _Division:
 
     def _are_related(self, one: _Match, other: _Match) -> bool:
         """True if either's hit matches the other's piece too, as with repeats or a long gap."""
-        return self._hits(self.piece(one), other.protein) or self._hits(
-            self.piece(other), one.protein
-        )
+        return self._has_good_score(one, other.protein) or self._has_good_score(other, one.protein)
 
-    def _hits(self, piece: str, protein: int) -> bool:
+    def _has_good_score(self, match: _Match, protein: int) -> bool:
+        piece = self.piece(match)
         score = pair_score(piece, self.source.reference.sequence(protein), self.source.scoring)
         return score >= self._good_score(len(piece))
 
@@ -225,7 +233,9 @@ class _Division:
 
 def _search_crowded_stretches(source: Search, divisions: list[_Division], threads: int) -> None:
     """Search once for all the queries. The built-in engine needs no other program."""
-    crowded = [(d, stretch) for d in divisions for stretch in d.stretches if stretch.is_crowded]
+    crowded = [
+        (d, stretch) for d in divisions for stretch in d.stretches if d.needs_search(stretch)
+    ]
     pieces = Proteins.of([division.piece(stretch) for division, stretch in crowded])
     listed = replace(source, engine="seeds", depth=source.hits).listed(pieces, Allowed(), threads)
     for (division, stretch), columns, scores, _ in zip(crowded, *listed, strict=True):
