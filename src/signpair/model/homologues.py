@@ -72,7 +72,7 @@ class Homologues:
     def any_of_each(self, choices: Bools) -> Bools:
         """Answer `any` for each row of `choices` (n_choices, n_candidates)."""
         answers, is_open = np.zeros(len(choices), bool), choices.any(axis=1)
-        for place in self._places(choices.any(axis=0)):
+        for place in np.flatnonzero(choices.any(axis=0)).tolist():
             settled = is_open & choices[:, place]
             if settled.any() and self._log_evalue(place) <= SIGNIFICANT:
                 answers |= settled

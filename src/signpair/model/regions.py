@@ -156,7 +156,7 @@ class _Division:
         if not stretch.is_crowded:
             return False
         residues = np.frombuffer(self.piece(stretch).encode("ascii"), np.uint8)
-        return np.count_nonzero(~low_complexity(residues)) >= self.rule.shortest
+        return int(np.count_nonzero(~low_complexity(residues))) >= self.rule.shortest
 
     def look_at_stretches(self) -> None:
         """Match each stretch that is left with its best good candidate."""
