@@ -218,6 +218,57 @@ def test_headers_show_the_genes_of_proteins(tmp_path, headers, loci):
     assert [p.locus for p in genome.proteins] == loci
 
 
+SIMILAR = "Similar to ENO1: Enolase 1 (Zea mays OX=4577)"
+
+
+@pytest.mark.parametrize(
+    ("products", "ending", "organism"),
+    [
+        (["Superoxide dismutase [Mn]", "NADH oxidase [ubiquinone]", "Cas9", "enolase"], "", ""),
+        (["Superoxide dismutase [Mn]"], "", ""),
+        (["dismutase [Mn]", "gp23"], " [[Clostridium] scindens]", "[Clostridium] scindens"),
+        (["enolase"], " [uncultured Bacteroides sp.]", "uncultured Bacteroides sp."),
+        (["enolase"], " [Escherichia coli O157:H7]", "Escherichia coli O157:H7"),
+    ],
+)
+def test_a_products_brackets_are_told_from_an_organisms(tmp_path, products, ending, organism):
+    entries = (f">p{n} {product}{ending}\n{A}\n" for n, product in enumerate(products))
+    genome = read(tmp_path, "".join(entries))
+    assert [p.given_product for p in genome.proteins] == products
+    assert genome.organism == organism
+
+
+@pytest.mark.parametrize(
+    ("header", "product"),
+    [
+        ("m-RA protein AED:0.10 eAED:0.10 QI:0|0|0|1", ""),
+        (f'm-RA protein Name:"{SIMILAR}" AED:0.10', SIMILAR),
+        ("FUN_000001-T1 FUN_000001", ""),
+        ("g1.t1 g1", ""),
+        ("ENSP1.2 pep gene:ENSG1 description:enolase 1 [Source:HGNC Symbol;Acc:3350]", "enolase 1"),
+        ("AT2G36530.1 | Symbols: LOS2, ENO2 | Enolase | chr2:1-9 REVERSE LENGTH=444", "Enolase"),
+    ],
+)
+def test_other_fields_are_neither_product_nor_organism(tmp_path, header, product):
+    genome = read(tmp_path, f">{header}\n{A}\n")
+    assert (genome.proteins[0].given_product, genome.taxon, genome.organism) == (product, 0, "")
+
+
+def test_baktas_organism_and_ensembls_description_are_read(tmp_path):
+    gene = "gene 1 123 + . ID=gene:G;description=enolase"
+    text = gff(gene, "CDS 1 123 + 0 Parent=gene:G", dna=DNA)
+    text = text.replace("=enolase", "=enolase 1 [Source:SGD%3BAcc:S1]")
+    genome = read(tmp_path, f"# organism Bacillus subtilis 168\n{text}")
+    assert genome.organism == "Bacillus subtilis 168"
+    assert genome.proteins[0].given_product == "enolase 1"
+
+
+@pytest.mark.parametrize(("is_eukaryote", "start"), [(None, "M"), (True, "V")])
+def test_a_coding_sequence_may_start_at_gtg(tmp_path, is_eukaryote, start):
+    genome = read(tmp_path, f">a\nGTG{encoded(A)[3:]}\n", is_eukaryote=is_eukaryote)
+    assert translations(genome) == {"a": start + A[1:]}
+
+
 @pytest.mark.parametrize(
     ("text", "genes", "message"),
     [

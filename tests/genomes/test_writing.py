@@ -215,3 +215,12 @@ def test_proteins_go_out_as_they_came(tmp_path):
     write_faa(genome, annotations(genome), tmp_path / "out")
     records = [(r.description, str(r.seq)) for r in SeqIO.parse(tmp_path / "out", "fasta")]
     assert records == [("a enolase", f"{A}U{B}"), ("b enolase [pseudo=true]", B)]
+
+
+def test_a_region_of_gff3_becomes_a_source_with_its_organism(tmp_path):
+    text = gff("region 1 273 + . ID=c1", "CDS 1 123 + 0 ID=a", dna=DNA)
+    genome = read(tmp_path, f"# organism Bacillus subtilis\n{text}")
+    write_genbank(genome, annotations(genome), tmp_path / "out.gbk")
+    (source, _) = SeqIO.read(tmp_path / "out.gbk", "genbank").features
+    required = {"organism": ["Bacillus subtilis"], "mol_type": ["genomic DNA"]}
+    assert (source.type, source.qualifiers) == ("source", required | {"ID": ["c1"]})

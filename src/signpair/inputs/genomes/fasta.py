@@ -9,8 +9,8 @@ from signpair.data.genome import Genome, bases_of
 from signpair.inputs.genomes.contigs import read_contigs
 from signpair.inputs.genomes.gene_calling import call_genes
 from signpair.inputs.genomes.gff import read_gff_beside_contigs, read_gff_beside_proteins
+from signpair.inputs.genomes.headers import organism_in_headers
 from signpair.inputs.genomes.limits import check_bases_to_call
-from signpair.inputs.genomes.organism import organism_in_headers
 from signpair.inputs.genomes.protein_fasta import read_protein_fasta
 from signpair.inputs.genomes.request import GenomeRequest
 from signpair.inputs.sequences.fasta import MIN_BASES_IN_FILE

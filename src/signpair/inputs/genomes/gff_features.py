@@ -16,7 +16,7 @@ from Bio.SeqRecord import SeqRecord
 from signpair.data.feature_names import FLAGS, GFF_ATTRIBUTES, GFF_TYPES, SHARED_TYPES
 from signpair.data.genome import GffLine, Qualifiers, first, is_circular
 from signpair.inputs.genomes.coding import Cds
-from signpair.inputs.genomes.protein_fasta import locus_of
+from signpair.inputs.genomes.headers import locus_of
 
 _KEYS = {kind: key for key, kind in GFF_TYPES.items()} | {kind: kind for kind in SHARED_TYPES}
 _QUALIFIERS = {name.lower(): key for key, name in GFF_ATTRIBUTES.items()} | {
@@ -195,7 +195,6 @@ def _cds(
         without_prefix(lines[0].id),
     )
     gene_ids = (first(line.attributes, "geneID", "gene_id") for line in ancestors)
-    products = (first(line.attributes, "product") for line in ancestors)
     return Cds(
         contig,
         feature,
@@ -203,8 +202,16 @@ def _cds(
         locus=next(filter(None, gene_ids), locus_of(parent, "")),
         in_pseudogene=any(map(_is_pseudo, ancestors)),
         lines=tuple(lines),
-        product=next(filter(None, products), ""),
+        product=_inherited_product(ancestors),
     )
+
+
+def _inherited_product(ancestors: Sequence[GffLine]) -> str:
+    """Return the transcript's or the gene's product. Ensembl calls it the gene's description."""
+    texts = (
+        first(line.attributes, key) for key in ("product", "description") for line in ancestors
+    )
+    return next(filter(None, texts), "").partition(" [Source:")[0]
 
 
 def _is_pseudo(line: GffLine) -> bool:

@@ -9,15 +9,12 @@ from typing import cast
 from Bio.SeqRecord import SeqRecord
 
 from signpair.data.genome import Genome, first
-from signpair.data.headers import header_taxon
 
 # Prokka writes "Genus species" when it is told nothing.
 _NO_ORGANISM = re.compile(r"(?i)\.?|genus species.*|unknown.*|unclassified\.?|unidentified")
 _TAXON = re.compile(r"taxon:(\d{1,9})")
 _SPECIES_DIRECTIVE = re.compile(r"##species\s.*?(?:id=|/)(\d{1,9})\s*")
-_ORGANISM_IN_HEADER = re.compile(
-    r"\bOS=(.+?)(?= [A-Z]{2}=|$)|\[organism=([^]]+)]|\[([A-Z][^]=]+)]$"
-)
+_BAKTA_COMMENT = re.compile(r"# organism (.+)")
 
 
 def with_organism(genome: Genome) -> Genome:
@@ -27,27 +24,14 @@ def with_organism(genome: Genome) -> Genome:
         if any(organism := _organism_of(contig)):
             bases[organism] += len(contig)
     taxon, name, lineage = max(bases, key=lambda key: bases[key], default=(0, "", ()))
-    directives = (
-        _SPECIES_DIRECTIVE.fullmatch(line) for line in genome.gff if isinstance(line, str)
-    )
-    taxon = taxon or next((int(match[1]) for match in directives if match), genome.taxon)
-    return replace(genome, taxon=taxon, organism=name or genome.organism, lineage=list(lineage))
+    comments = [line for line in genome.gff if isinstance(line, str)]
+    taxon = taxon or int(_first_value(_SPECIES_DIRECTIVE, comments) or genome.taxon)
+    name = name or _first_value(_BAKTA_COMMENT, comments) or genome.organism
+    return replace(genome, taxon=taxon, organism=name, lineage=list(lineage))
 
 
-def organism_in_headers(descriptions: Sequence[str]) -> tuple[int, str]:
-    """Return the taxon and the organism that most of a FASTA file's headers name, if any.
-
-    >>> organism_in_headers(["Enolase OS=Bacillus subtilis OX=1423 GN=eno"])
-    (1423, 'Bacillus subtilis')
-    """
-    matches = map(_ORGANISM_IN_HEADER.search, descriptions)
-    names = Counter(match[match.lastindex or 0] for match in matches if match)
-    taxa = Counter(filter(None, map(header_taxon, descriptions)))
-    half = len(descriptions) / 2
-    return (
-        next((taxon for taxon, count in taxa.items() if count > half), 0),
-        next((name for name, count in names.items() if count > half), ""),
-    )
+def _first_value(pattern: re.Pattern[str], lines: Sequence[str]) -> str:
+    return next((match[1] for match in map(pattern.fullmatch, lines) if match), "")
 
 
 def _organism_of(contig: SeqRecord) -> tuple[int, str, tuple[str, ...]]:

@@ -15,6 +15,8 @@ from signpair.files import StrPath, atomic_write
 from signpair.outputs.genome.genbank_qualifiers import format_qualifiers, on_one_line
 from signpair.outputs.genome.qualifiers import GENBANK_KEYS, annotated
 
+UNIDENTIFIED = "unidentified"  # This is NCBI's name for an unknown organism.
+
 _MOLECULE = re.compile(r"([sdm]s-)?\b[mtrc]?[DR]NA")
 _FEATURE = re.compile(r"^ {5}\S.*\n(?: {21}.*\n)*", re.MULTILINE)
 _FEATURES_HEADING = "\nFEATURES             Location/Qualifiers\n"
@@ -64,10 +66,9 @@ def _record(genome: Genome, contig: SeqRecord, qualifiers: dict[int, Qualifiers]
     ]
     record.annotations = dict(contig.annotations)
     if "molecule_type" not in contig.annotations:  # The contig came from FASTA or GFF3.
-        organism = genome.organism or "unidentified"
-        record.annotations |= {"source": organism, "organism": organism}
-        if not any(feature.type == "source" for feature in contig.features):
-            record.features.insert(0, _source(contig, organism, genome.taxon))
+        record.annotations["organism"] = genome.organism or UNIDENTIFIED
+        _complete_source(record, genome)
+    record.annotations.setdefault("source", record.annotations.get("organism", "."))
     # EMBL has longer words for the molecule than fit in a LOCUS line.
     molecule = _MOLECULE.search(str(contig.annotations.get("molecule_type")))
     record.annotations["molecule_type"] = molecule[0] if molecule else "DNA"
@@ -77,8 +78,13 @@ def _record(genome: Genome, contig: SeqRecord, qualifiers: dict[int, Qualifiers]
     return record
 
 
-def _source(contig: SeqRecord, organism: str, taxon: int) -> SeqFeature:
-    qualifiers = {"organism": [organism], "mol_type": ["genomic DNA"]}
-    if taxon:
-        qualifiers["db_xref"] = [f"taxon:{taxon}"]
-    return SeqFeature(SimpleLocation(0, len(contig)), "source", qualifiers=qualifiers)
+def _complete_source(record: SeqRecord, genome: Genome) -> None:
+    """Give the record a source feature with the qualifiers that GenBank requires of it."""
+    source = next((feature for feature in record.features if feature.type == "source"), None)
+    if source is None:
+        source = SeqFeature(SimpleLocation(0, len(record)), "source")
+        record.features.insert(0, source)
+    required = {"organism": [genome.organism or UNIDENTIFIED], "mol_type": ["genomic DNA"]}
+    if genome.taxon:
+        required["db_xref"] = [f"taxon:{genome.taxon}"]
+    source.qualifiers = required | source.qualifiers
