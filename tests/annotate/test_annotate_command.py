@@ -163,9 +163,59 @@ def test_alike_names_get_their_folders(tmp_path):
         (tmp_path / name).touch()
     given = [GivenGenome(tmp_path / name) for name in names]
     assert list(by_name(given)) == ["a_x", "b_X", "y.1", "b_summary"]
-    shutil.copy(tmp_path / "b/X.faa", tmp_path / "b/X.gff")
+    shutil.copy(tmp_path / "b/X.faa", tmp_path / "b/X.pep")
     with pytest.raises(ValueError, match=r"would both be written as b_X\.tsv"):
         by_name([GivenGenome(tmp_path / "b")])
+
+
+ASSEMBLY = "GCF_000005845.2"
+
+
+@pytest.mark.parametrize(
+    ("files", "read"),
+    [
+        ("P.faa P.ffn P.fna P.fsa P.gbk P.gff P.tsv Q.fna", ["P.gbk", "Q.fna"]),
+        ("b.embl b.faa b.fna b.gbff b.gff3 b.hypotheticals.faa", ["b.gbff"]),
+        (f"{ASSEMBLY}_A_genomic.fna cds_from_genomic.fna genomic.gbff rna.fna", ["genomic.gbff"]),
+        ("cds_from_genomic.fna genomic.gff protein.faa", ["protein.faa", "genomic.gff"]),
+        ("braker.fa.gz braker.gff3", ["braker.fa.gz", "braker.gff3"]),
+    ],
+)
+def test_a_folder_with_several_formats_gives_each_genome_once(tmp_path, files, read):
+    (folder := tmp_path / ASSEMBLY).mkdir()
+    for name in files.split():
+        (folder / name).touch()
+    genomes = by_name([GivenGenome(folder)]).values()
+    assert [path.name for genome in genomes for path in genome.paths] == read
+
+
+def test_a_file_that_is_passed_over_is_named_and_kept(run, model, swissprot, proteins, tmp_path):
+    shutil.copy(swissprot.genome, tmp_path / "proteins.gbff")
+    code, _, said = run("annotate", model, tmp_path, "-o", tmp_path)
+    assert (code, f"{proteins} is an input" in said) == (1, True)
+    for _ in range(2):
+        code, _, said = run("annotate", model, tmp_path, "-o", tmp_path / "out")
+        assert (code, "read from proteins.gbff (1, such as proteins.faa)" in said) == (0, True)
+
+
+@pytest.mark.parametrize("option", [("--taxon", "Bacilus"), ("--genetic-code", "7")])
+def test_a_wrong_option_fails_once_for_all_genomes(run, model, proteins, tmp_path, option):
+    shutil.copy(proteins, tmp_path / "more.faa")
+    code, _, said = run("annotate", model, tmp_path, *option, "-o", tmp_path / "out")
+    assert (code, said.count("error:"), option[1] in said) == (1, 1, True)
+
+
+@pytest.mark.parametrize("form", [iter, list, next, SeqIO.to_dict])
+def test_biopythons_records_keep_their_genes(model, swissprot, form):
+    opened = signpair.load_model(model)
+    with swissprot.genome.open() as stream:
+        frame = opened.annotate(form(SeqIO.parse(stream, "genbank")))
+    pd.testing.assert_frame_equal(frame, opened.annotate(swissprot.genome))
+
+
+def test_a_message_about_pythons_data_names_no_temporary_file(model):
+    with pytest.raises(ValueError, match=r"^queries: has no usable protein"):
+        signpair.load_model(model).annotate({"a": "XXXX"})
 
 
 @pytest.mark.parametrize("kept", ["format_1", "format_2/chosen", "format_2/all_terms"])

@@ -11,7 +11,7 @@ from signpair.files import StrPath
 from signpair.genome import table
 from signpair.genome.given import GivenGenome
 from signpair.genome.steps import annotate_genome, check_model
-from signpair.inputs.in_memory import queries_file
+from signpair.inputs.genomes.in_memory import genome_file
 from signpair.inputs.log import InputLog
 from signpair.inputs.text.file import InputFile
 from signpair.model.trained import TrainedModel
@@ -29,9 +29,9 @@ def annotate_frame(
 ) -> pd.DataFrame:
     check_model(model, log)
     with TemporaryDirectory() as scratch:
-        file = queries_file(genome, Path(scratch, "genome"))
-        path = file.path if isinstance(file, InputFile) else Path(file)
-        given = GivenGenome(path, Path(gff) if gff else None, taxon, genetic_code)
+        file = InputFile.of(genome_file(genome, Path(scratch, "genome")))
+        genes = Path(gff) if gff else None
+        given = GivenGenome(file.path, genes, taxon, genetic_code, shown_as=file.name)
         annotations = annotate_genome(model, given, precision, threads, log).annotations
     has_other_labels = "other" in kinds_of(model.labels.terms)
     rows, columns = table.rows(annotations, has_other_labels), table.columns(has_other_labels)

@@ -41,8 +41,9 @@ class Model(TrainedModel):
     ) -> "pd.DataFrame":
         """Return a row for each protein, with the columns of `signpair annotate`'s NAME.tsv.
 
-        `genome` is a file's path, or proteins in any form that `predict` takes. The keywords are
-        the command's options, and its warnings are Python warnings.
+        `genome` is a file's path, Biopython records of contigs with or without features, or
+        proteins in any form that `predict` takes. The keywords are the command's options, and its
+        warnings are Python warnings.
         """
         from signpair.api.annotating import annotate_frame  # pandas is slow to import
 

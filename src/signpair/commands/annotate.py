@@ -10,15 +10,17 @@ from signpair.genome.given import SUMMARY, GivenGenome, by_name
 from signpair.genome.steps import annotate_genome, check_model
 from signpair.genome.summary import Summary, summarise, write_summaries
 from signpair.inputs.log import InputLog
+from signpair.inputs.sequences.nucleotides import check_genetic_code
 from signpair.loading.load import load_model
 from signpair.model.adapt import adapted
+from signpair.model.taxon import UnknownTaxonError
 from signpair.model.trained import TrainedModel
 from signpair.outputs.destination import require_writable
 from signpair.progress import say
 
 
 def annotate(arguments: Namespace) -> None:
-    """One genome's faulty file does not stop the others."""
+    """One genome's faulty file does not stop the others, but a faulty option stops them all."""
     genomes, folder = _genomes(arguments), arguments.output
     _check_folder(folder, genomes)
     model = adapted(load_model(arguments.model), None, arguments.language_model)
@@ -28,7 +30,7 @@ def annotate(arguments: Namespace) -> None:
         try:
             summaries.append(_annotate_one(model, name, given, arguments))
         except InputError as error:
-            if len(genomes) == 1:
+            if len(genomes) == 1 or isinstance(error, UnknownTaxonError):
                 raise
             failed.append(name)
             say(f"signpair: error: {explained(error)}")
@@ -46,6 +48,8 @@ def annotate(arguments: Namespace) -> None:
 def _genomes(arguments: Namespace) -> dict[str, GivenGenome]:
     if arguments.gff and len(arguments.genomes) > 1:
         raise InputError("--gff goes with one FASTA file. Run the command once for each genome.")
+    if arguments.genetic_code:
+        check_genetic_code(arguments.genetic_code)
     options = arguments.gff, arguments.taxon, arguments.genetic_code
     return by_name([GivenGenome(path, *options) for path in arguments.genomes])
 
@@ -55,7 +59,8 @@ def _check_folder(folder: Path, genomes: Mapping[str, GivenGenome]) -> None:
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is not a folder. Give -o one, such as results/.")
     require_writable(folder / f"{SUMMARY}.tsv")
-    inputs = {_identity(path) for genome in genomes.values() for path in genome.paths}
+    files = (path for genome in genomes.values() for path in (*genome.paths, *genome.passed_over))
+    inputs = set(map(_identity, files))
     for name in genomes:
         for path in possible_files(folder, name).values():
             if path.exists() and _identity(path) in inputs:

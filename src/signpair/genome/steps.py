@@ -11,21 +11,22 @@ from signpair.genome.annotations import annotation_of
 from signpair.genome.given import GivenGenome
 from signpair.inputs.genomes.read import read_genome
 from signpair.inputs.log import InputLog
+from signpair.inputs.text.file import InputFile
 from signpair.model.predict import log_warnings, predict
 from signpair.model.request import Request
 from signpair.model.results import Result
-from signpair.model.taxon import is_eukaryote, resolve_taxon
+from signpair.model.taxon import UnknownTaxonError, is_eukaryote, resolve_taxon
 from signpair.model.taxon_log import log_taxon
 from signpair.model.trained import TrainedModel
 
-MODEL = "the model"  # stands for a file's name in the log
+MODEL = "the model"  # This stands for a file's name in the log.
 RETRAIN = "`signpair train --config swissprot` makes one that has them"
 
 
 @dataclass(frozen=True, eq=False)
 class AnnotatedGenome:
     genome: Genome
-    annotations: list[Annotation]  # for each of the genome's proteins, in their order
+    annotations: list[Annotation]  # There is one for each protein, in the genome's order.
     taxon: int | None
     precision: float
 
@@ -51,14 +52,7 @@ def annotate_genome(
     model: TrainedModel, given: GivenGenome, precision: float | None, threads: int, log: InputLog
 ) -> AnnotatedGenome:
     """Read a genome, search the reference once, and annotate each protein."""
-    genome = read_genome(
-        given.path,
-        log,
-        gff=given.gff,
-        genetic_code=given.genetic_code,
-        is_eukaryote=_is_eukaryote(model, given.taxon),
-        threads=threads,
-    )
+    genome = _read(model, given, threads, log)
     in_file: list[str | int] = [genome.taxon, genome.organism, *reversed(genome.lineage)]
     taxon = resolve_taxon(model, given.taxon, log, [rank for rank in in_file if rank])
     request = Request(
@@ -76,11 +70,25 @@ def annotate_genome(
     return AnnotatedGenome(genome, annotations, taxon, precision or model.precision)
 
 
+def _read(model: TrainedModel, given: GivenGenome, threads: int, log: InputLog) -> Genome:
+    others = [path.name for path in given.passed_over]
+    reason = f"other files of the genome that was read from {given.path.name}"
+    log.add(given.path.parent, "skipped", reason, len(others), others)
+    return read_genome(
+        InputFile(given.path, given.shown_as) if given.shown_as else given.path,
+        log,
+        gff=given.gff,
+        genetic_code=given.genetic_code,
+        is_eukaryote=_is_eukaryote(model, given.taxon),
+        threads=threads,
+    )
+
+
 def _is_eukaryote(model: TrainedModel, typed_taxon: str | int | None) -> bool | None:
     """Return None if no known taxon was typed, since the file may still name one."""
     try:
         taxon = resolve_taxon(model, typed_taxon, InputLog())
-    except InputError:
+    except UnknownTaxonError:
         return None
     return None if taxon is None else is_eukaryote(model, taxon)
 

@@ -10,7 +10,7 @@ COLUMNS = (
     *("best_hit", "best_hit_name", "identity", "coverage", "hit_coverage", "evalue"),
     *("note", "given_product"),
 )
-OTHER_COLUMNS = ("other", "other_names", "other_probabilities")  # for labels such as KO
+OTHER_COLUMNS = ("other", "other_names", "other_probabilities")  # These hold labels such as KO.
 NUMBER_COLUMNS = ("product_probability", "identity", "coverage", "hit_coverage", "evalue")
 
 

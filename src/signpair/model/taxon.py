@@ -13,15 +13,19 @@ from signpair.inputs.taxa.assignment import parse_taxon
 from signpair.inputs.taxa.names import broader_names, lineage_names
 from signpair.model.trained import TrainedModel
 
-TAXON = "the taxon"  # stands for a file's name in the log
+TAXON = "the taxon"  # This stands for a file's name in the log.
 
-Rank = str | int  # a name, or NCBI's id
+Rank = str | int  # It is a name, or NCBI's id.
+
+
+class UnknownTaxonError(InputError):
+    """The model does not know the taxon that the user typed, and nothing can stand for it."""
 
 
 @dataclass(frozen=True)
 class _Match:
-    rank: Rank  # the id or name that the model knows
-    taxa: list[int]  # several if the name is a homonym
+    rank: Rank  # This is the id or name that the model knows.
+    taxa: list[int]  # There are several if the name is a homonym.
 
 
 def resolve_taxon(
@@ -163,7 +167,7 @@ def _unknown(taxonomy: Taxonomy | None, given: str | int) -> int:
     if taxonomy is None and (taxon := parse_taxon(str(given).strip())):
         return taxon
     place = "the model's taxonomy" if taxonomy else "the model"
-    raise InputError(f"Taxon {_shown(given)} is not in {place}. {_remedy(taxonomy)}.")
+    raise UnknownTaxonError(f"Taxon {_shown(given)} is not in {place}. {_remedy(taxonomy)}.")
 
 
 def _remedy(taxonomy: Taxonomy | None) -> str:

@@ -13,7 +13,7 @@ from signpair.model.results import Result
 from signpair.model.taxon import TAXON, describe_taxon, taxon_name
 from signpair.model.trained import TrainedModel
 
-CLEAR_SHARE = 2 / 3  # of the best hits, from which a domain is suggested
+CLEAR_SHARE = 2 / 3  # A domain is suggested if it has this share of the best hits.
 
 
 def log_taxon(

@@ -67,8 +67,9 @@ def genome_format(file: InputFile) -> str | None:
 
 def _checked(path: StrPath | InputFile) -> InputFile:
     file = InputFile.of(path)
-    is_stream = str(file.path) == "-" or (file.path.exists() and not file.path.is_dir())
-    if is_stream and not file.can_be_read_twice:
+    if file.path.is_dir():
+        raise file.error("is a folder. Name one file in it.")
+    if (str(file.path) == "-" or file.path.exists()) and not file.can_be_read_twice:
         raise file.error("is a stream, but a genome is read more than once. Save it as a file.")
     check_file_size(file)
     return file
