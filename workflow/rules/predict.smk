@@ -65,8 +65,8 @@ rule predict:
     conda:
         "../../envs/signpair.yaml"
     resources:
-        mem_mb=memory_for(estimates.holding_model),
-        runtime=minutes_for(estimates.holding_model),
+        mem_mb=memory_for(estimates.predicting),
+        runtime=minutes_for(estimates.predicting),
     params:
         taxon=lambda w: paths_of(w).query_taxon(w.queries),
         own=lambda w: w.queries == "unlabelled",

@@ -16,7 +16,8 @@ from signpair.model.trained import TrainedModel
 
 _HIT_NUMBERS = ("identity", "coverage", "hit_coverage", "evalue")
 _NUMBERS = ("probability", "log_odds", "baseline", "others", *_HIT_NUMBERS)
-_TYPES = {"call": "bool", "homologue": "boolean"} | dict.fromkeys(_NUMBERS, "float64")
+_TRUTHS = {"call": "bool", "homologue": "boolean", "by_experiment": "boolean"}
+_TYPES = _TRUTHS | dict.fromkeys(_NUMBERS, "float64")
 
 
 def results_of(

@@ -1,7 +1,8 @@
 """The steps of workflow/rules/predict.smk: search, annotate, and join the shards.
 
 `signpair predict` searches and annotates a batch in one go. The workflow saves the search in
-between, so that a new `prediction.precision` searches no query again.
+between, so that a new `prediction.precision` searches no whole query again. Only a stretch that may
+be a region of its own is searched while annotating.
 """
 
 from collections.abc import Iterable, Iterator

@@ -157,6 +157,12 @@ def searching_queries(paths: DatasetPaths, wildcards: Any) -> Resources:
     return sum((_searching(cost, residues) for cost in costs), holding_model(paths, wildcards))
 
 
+def predicting(paths: DatasetPaths, wildcards: Any) -> Resources:
+    """With all terms, the job searches with those stretches of its queries that may be regions."""
+    estimate = searching_queries if paths.dataset.all_terms else holding_model
+    return estimate(paths, wildcards)
+
+
 def annotating(paths: DatasetPaths, wildcards: Any) -> Resources:
     """Packed proteins have about two residues for each byte, and any other file has fewer."""
     file_bytes = _bytes(paths.genome_checksums(wildcards.genome))

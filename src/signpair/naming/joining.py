@@ -28,7 +28,7 @@ def join_names(regions: Sequence[Naming]) -> Naming:
     forms = parts, [core_of(part) for part in parts], [core_of(part).split()[-1] for part in parts]
     is_family = any(region.is_family for region in named)
     end = " family protein" if is_family else ""
-    products = (start + "/".join(form).removesuffix(" protein" * is_family) + end for form in forms)
+    products = (_joined(form, start, end) for form in forms)
     return Naming(
         next((name for name in products if len(name) <= LONGEST), start + "fusion protein"),
         prod(region.product_probability or 0 for region in named),
@@ -36,6 +36,18 @@ def join_names(regions: Sequence[Naming]) -> Naming:
         supporters=[hit for region in named for hit in region.supporters],
         is_family=is_family,
     )
+
+
+def _joined(parts: list[str], start: str, end: str) -> str:
+    """Two subunits of one enzyme have the same name once it is shortened.
+
+    >>> _joined(["succinate--CoA ligase", "succinate--CoA ligase"], "bifunctional ", "")
+    'succinate--CoA ligase fusion protein'
+    """
+    text = "/".join(dict.fromkeys(parts))
+    if len(set(parts)) == 1:
+        return f"{text.removesuffix(' protein')} fusion protein"
+    return start + (text.removesuffix(" protein") + end if end else text)
 
 
 def _distinct(regions: Sequence[Naming]) -> list[Naming]:
