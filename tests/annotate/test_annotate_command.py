@@ -56,7 +56,9 @@ def test_each_protein_gets_its_familys_name_gene_enzyme_and_process(results):
     for family, (product, gene, ec) in enumerate(FAMILIES):
         row = table.iloc[family]
         assert (row["product"].lower(), row.gene, row.ec) == (product.lower(), gene, ec)
-        assert process_of(family) in row.go.split("; ")
+        by_experiment = dict(zip(row.go.split("; "), row.go_by_experiment.split("; "), strict=True))
+        assert by_experiment.pop(process_of(family)) == "true"
+        assert set(by_experiment.values()) <= {"false"}  # The places are only predicted.
         assert min(map(float, [row.product_probability, *row.go_probabilities.split("; ")])) >= 0.7
 
 

@@ -202,6 +202,7 @@ def test_users_text_stays_text_on_the_page_and_in_a_saved_table(show, cut_off):
         product=MARKUP,
         given_product='@a\t"b"',
         note=MARKUP,
+        go=[replace(call, by_experiment=not n) for n, call in enumerate(HEXOKINASE.go)],
         other=[Call(MARKUP, "", MARKUP, 0.75, [MARKUP], MARKUP)],
         hits=[replace(HIT, id=MARKUP, name=MARKUP)],
     )
@@ -209,6 +210,7 @@ def test_users_text_stays_text_on_the_page_and_in_a_saved_table(show, cut_off):
     expect(tab.locator("h1")).to_have_text(f"Annotation of {MARKUP}")
     rows = saved(tab)
     assert len(rows) == 35
+    assert rows[1]["go_by_experiment"] == ""
     assert rows[0] == {
         "protein": "'=1+1",
         "locus": hostile.locus,
@@ -228,6 +230,7 @@ def test_users_text_stays_text_on_the_page_and_in_a_saved_table(show, cut_off):
         "evalue": "1e-50",
         "note": MARKUP,
         "given_product": '\'@a "b"',
+        "go_by_experiment": "true; false",
         "other": MARKUP,
         "other_names": MARKUP,
         "other_probabilities": "0.750",
@@ -236,6 +239,7 @@ def test_users_text_stays_text_on_the_page_and_in_a_saved_table(show, cut_off):
     tab.locator(".count").last.click()
     tab.click("button.term")
     expect(tab.locator(".call").last).to_contain_text(MARKUP)
+    expect(tab.locator(".call", has_text="by experiment")).to_contain_text("ATP binding")
     expect(tab.locator("img")).to_have_count(0)
     assert cut_off(tab) == []
 

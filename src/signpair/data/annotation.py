@@ -7,12 +7,14 @@ HYPOTHETICAL = "hypothetical protein"
 
 @dataclass(frozen=True)
 class Call:
-    id: str  # such as GO:0004634, or 2.7.1.-
+    id: str  # Examples are GO:0004634 and 2.7.1.-.
     name: str
-    aspect: str  # such as molecular_function, or ec
+    aspect: str  # Examples are molecular_function and ec.
     probability: float
-    supporters: list[str] = field(default_factory=list)  # the best few hits that have the term
+    supporters: list[str] = field(default_factory=list)  # These best few hits have the term.
     note: str = ""
+    # This says whether a significant hit has the term by experiment, if the model can tell.
+    by_experiment: bool | None = None
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,8 @@ class AlignedHit:
 
 @dataclass(frozen=True)
 class Annotation:
+    """The calls are the most specific ones. In each list of calls or hits, the best is first."""
+
     protein: str
     locus: str
     length: int
@@ -37,8 +41,8 @@ class Annotation:
     product: str = HYPOTHETICAL
     product_probability: float | None = None
     gene: str = ""
-    ec: list[Call] = field(default_factory=list)  # the most specific calls, the most probable first
+    ec: list[Call] = field(default_factory=list)
     go: list[Call] = field(default_factory=list)
-    other: list[Call] = field(default_factory=list)  # of other kinds of label, such as KO
-    hits: list[AlignedHit] = field(default_factory=list)  # a few significant ones, the best first
+    other: list[Call] = field(default_factory=list)  # These are of other kinds, such as KO.
+    hits: list[AlignedHit] = field(default_factory=list)  # These are a few significant ones.
     note: str = ""

@@ -43,6 +43,7 @@ def _call(prediction: Prediction, kind: str) -> Call:
         probability=prediction.probability or 0,
         supporters=prediction.supporters,
         note=prediction.note,
+        by_experiment=prediction.by_experiment,
     )
 
 

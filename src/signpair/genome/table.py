@@ -8,7 +8,7 @@ COLUMNS = (
     *("protein", "locus", "product", "product_probability", "gene"),
     *("ec", "ec_probabilities", "go", "go_names", "go_probabilities"),
     *("best_hit", "best_hit_name", "identity", "coverage", "hit_coverage", "evalue"),
-    *("note", "given_product"),
+    *("note", "given_product", "go_by_experiment"),
 )
 OTHER_COLUMNS = ("other", "other_names", "other_probabilities")  # These hold labels such as KO.
 NUMBER_COLUMNS = ("product_probability", "identity", "coverage", "hit_coverage", "evalue")
@@ -27,7 +27,7 @@ def rows(annotations: Iterable[Annotation], has_other_labels: bool) -> Iterator[
             None if probability is None else round(probability, 3),
             *(annotation.gene, _ids(ec), _probabilities(ec), *_call_cells(annotation.go)),
             *_hit_cells(annotation),
-            *(annotation.note, annotation.given_product),
+            *(annotation.note, annotation.given_product, _by_experiment(annotation.go)),
         ]
         yield [*cells, *_call_cells(annotation.other)] if has_other_labels else cells
 
@@ -43,6 +43,11 @@ def _ids(calls: Sequence[Call]) -> str:
 
 def _probabilities(calls: Sequence[Call]) -> str:
     return "; ".join(f"{call.probability:.3f}" for call in calls)
+
+
+def _by_experiment(calls: Sequence[Call]) -> str:
+    answers = [call.by_experiment for call in calls]
+    return "" if None in answers else "; ".join(str(answer).lower() for answer in answers)
 
 
 def _hit_cells(annotation: Annotation) -> tuple[object, ...]:

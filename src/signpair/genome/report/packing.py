@@ -50,8 +50,9 @@ class PackedGenome:
         )
         self.details.add(hits[1:], [(call.supporters, call.note) for call in calls])
 
-    def _call(self, call: Call) -> tuple[int, float]:
-        return self._term_lines[call.id], rounded_probability(call.probability, self._threshold)
+    def _call(self, call: Call) -> tuple[int, float, bool | None]:
+        probability = rounded_probability(call.probability, self._threshold)
+        return self._term_lines[call.id], probability, call.by_experiment
 
     def _hit(self, hit: AlignedHit) -> tuple[object, ...]:
         if hit.id not in self._hit_name_lines:

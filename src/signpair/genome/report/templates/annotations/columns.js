@@ -20,7 +20,7 @@ const rounded = (share) => Number(share.toFixed(3));
 // These are the columns of the genome's own table, in genome/table.py.
 const EXPORT_COLUMNS = [
   "protein", "locus", "product", "product_probability", "gene", "ec", "ec_probabilities", "go", "go_names", "go_probabilities",
-  "best_hit", "best_hit_name", "identity", "coverage", "hit_coverage", "evalue", "note", "given_product",
+  "best_hit", "best_hit_name", "identity", "coverage", "hit_coverage", "evalue", "note", "given_product", "go_by_experiment",
   ...(hasOtherCalls ? ["other", "other_names", "other_probabilities"] : []),
 ];
 
@@ -29,12 +29,14 @@ function exportRows({ protein }) {
   const keys = (kind) => listed(kind, ({ term }) => term.key);
   const names = (kind) => listed(kind, ({ term }) => term.name.replaceAll("; ", ", "));
   const probabilities = (kind) => listed(kind, ({ probability }) => probability.toFixed(3));
+  const canTell = callsOf(protein, "go").every(({ byExperiment }) => byExperiment !== null);
+  const experiments = canTell ? listed("go", ({ byExperiment }) => byExperiment) : "";
   const hit = protein.bestHit;
   return [[
     protein.id, protein.locus, protein.name, protein.probability, protein.gene, keys("ec"), probabilities("ec"),
     keys("go"), names("go"), probabilities("go"),
     hit?.id, hit?.name, hit?.identity, hit && rounded(coverage(hit, protein)), hit && rounded(hitCoverage(hit)), hit?.evalue,
-    protein.note, protein.given,
+    protein.note, protein.given, experiments,
     ...(hasOtherCalls ? [keys("other"), names("other"), probabilities("other")] : []),
   ]];
 }

@@ -21,7 +21,7 @@ const coverage = (hit, protein) => (hit.end - hit.start + 1) / protein.length;
 const hitCoverage = (hit) => (hit.hitEnd - hit.hitStart + 1) / hit.length;
 
 function unpackProtein([id, locus, length, name, probability, gene, given, note, calls, packedHit], line) {
-  const predictions = calls.map(([term, probability]) => ({ term: terms[term], probability, isCall: true }));
+  const predictions = calls.map(([term, probability, byExperiment]) => ({ term: terms[term], probability, byExperiment, isCall: true }));
   const bestHit = packedHit && unpackHit(packedHit);
   const text = folded(`${id} ${locus} ${gene} ${name} ${given} ${note}`);
   return { id, locus, length, name, probability, gene, given, note, predictions, bestHit, text, line };

@@ -2,10 +2,11 @@
 // UniProt's sp|P56690|SYI_THET8 is shown as SYI_THET8, which says both the protein and the species.
 const shortId = (id) => id.replace(/^(?:sp|tr)\|\w+\|(?=\w+$)/, "");
 
-function callLine({ term, probability, supporters, note }) {
+function callLine({ term, probability, supporters, note, byExperiment }) {
   const link = viewLink(term.name, { ...FIRST_VIEW, text: term.key });
   const key = term.name.includes(term.key) ? "" : element("small", "unbroken", term.key);
-  const support = [supporters.map(shortId).join(", "), note && `This call ${note}.`].filter(Boolean).join(". ");
+  const remarks = [byExperiment && "A hit has this term by experiment.", note && `This call ${note}.`].filter(Boolean).join(" ");
+  const support = [supporters.map(shortId).join(", "), remarks].filter(Boolean).join(". ");
   return element("div", "call", element("span", "", link, " ", key), element("span", "probability", probabilityText(probability)), element("small", "", support));
 }
 
