@@ -127,10 +127,10 @@ def test_the_rule_is_saved_whole(tmp_path):
     assert archive.load(CladeRule, tmp_path / "rule") == default_clade_rule()
 
 
-def logged(model, taxon, hit_ids=()):
+def logged(model, taxon, hit_ids=(), **options):
     hits = [Hit(name, "", 0, 1, 1, (1, 9), (1, 9), 9) for name in hit_ids]
     results, log = [Result("q", "", [], best_hit=hit) for hit in [*hits, None]], InputLog()
-    assert list(log_taxon(results, model, taxon, log)) == results
+    assert list(log_taxon(results, model, taxon, log, **options)) == results
     return log.entries
 
 
@@ -156,6 +156,11 @@ def test_the_log_counts_the_dropped_terms_and_warns_of_none(model):
 def test_without_a_taxon_the_best_hits_suggest_a_domain(taxonomy, hit_ids, expected):
     (entry,) = logged(model_of(taxonomy, [COLI, 2157, HUMAN]), None, hit_ids)
     assert expected in entry.reason
+
+
+def test_the_suggestion_may_be_a_warning(taxonomy):
+    (entry,) = logged(model_of(taxonomy, [COLI, HUMAN]), None, ["P00000"], advice_as="warning")
+    assert entry.action == "warning"
 
 
 def test_a_reference_of_one_domain_suggests_none(taxonomy):

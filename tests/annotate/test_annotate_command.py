@@ -70,6 +70,11 @@ def test_an_orphan_and_a_pseudogene_get_no_function(results, locus):
     assert ("pseudogene" in row.note) == (locus == PSEUDOGENE)
 
 
+def test_a_pseudogene_that_cannot_be_translated_is_noted_as_one(model):
+    genes = {"a [gbkey=CDS]": "ATG" * 50, "b [pseudo=true] [gbkey=CDS]": "ATGTAA" * 25}
+    assert signpair.load_model(model).annotate(genes).note[1] == "no call: marked as a pseudogene"
+
+
 def test_a_call_needs_a_hit_however_low_the_precision(model, swissprot):
     model, orphan = signpair.load_model(model), {ORPHAN: swissprot.proteins[ORPHAN]}
     assert model.predict(orphan, precision=0.05).call.any()

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from signpair.data.annotation import AlignedHit, Annotation, Call
 from signpair.data.genome import GenomeProtein
 from signpair.data.kinds import with_dashes
+from signpair.data.notes import Note
 from signpair.model.results import Hit, Prediction, Result
 from signpair.naming.namer import Naming
 
@@ -29,7 +30,7 @@ def annotation_of(protein: GenomeProtein, result: Result, kinds: Mapping[str, st
         go=calls["go"],
         other=calls["other"],
         hits=[_aligned_hit(hit) for hit in result.hits],
-        note=_note(result, [*calls["ec"], *calls["go"], *calls["other"]]),
+        note=_note(protein, result, [*calls["ec"], *calls["go"], *calls["other"]]),
     )
 
 
@@ -53,11 +54,14 @@ def _aligned_hit(hit: Hit) -> AlignedHit:
     )
 
 
-def _note(result: Result, calls: Iterable[Call]) -> str:
+def _note(protein: GenomeProtein, result: Result, calls: Iterable[Call]) -> str:
     """Give the protein's note, and then each of the calls' notes once, after its terms."""
     terms: dict[str, list[str]] = {}
     for call in calls:
         if call.note:
             terms.setdefault(call.note, []).append(call.id)
     of_calls = [f"{', '.join(ids)}: {note}" for note, ids in terms.items()]
-    return "; ".join(filter(None, [result.note, *of_calls]))
+    # That a gene is a pseudogene also explains why its protein could not be read.
+    is_unread_pseudogene = protein.record.is_pseudo and protein.record.problem
+    own = str(Note("pseudogene")) if is_unread_pseudogene else result.note
+    return "; ".join(filter(None, [own, *of_calls]))

@@ -65,7 +65,8 @@ def annotate_genome(
     )
     records = [protein.record for protein in genome.proteins]
     results = predict(model, records, threads, request, total=len(records))
-    results = log_taxon(log_warnings(results, log), model, taxon, log)
+    # Without a taxon, a bacterium gets terms such as "mitochondrion", which deserves a warning.
+    results = log_taxon(log_warnings(results, log), model, taxon, log, advice_as="warning")
     annotations = list(_annotations(model, genome, results))
     return AnnotatedGenome(genome, annotations, taxon, precision or model.precision)
 

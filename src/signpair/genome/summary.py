@@ -32,10 +32,10 @@ class Summary:
     go: int
     precision: float
     sentences: list[str]
-    warnings: list[str]
+    remarks: list[str]  # These are the warnings and notes on the input.
 
     def text(self) -> str:
-        return "\n  ".join([f"{self.genome}:", *self.warnings, *self.sentences])
+        return "\n  ".join([f"{self.genome}:", *self.remarks, *self.sentences])
 
 
 def summarise(name: str, annotated: AnnotatedGenome, model: TrainedModel, log: InputLog) -> Summary:
@@ -51,7 +51,7 @@ def summarise(name: str, annotated: AnnotatedGenome, model: TrainedModel, log: I
         genome=name,
         precision=annotated.precision,
         sentences=sentences,
-        warnings=list(_remarks(log)),
+        remarks=list(_remarks(log)),
         **counts,
     )
 

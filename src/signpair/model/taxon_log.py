@@ -8,7 +8,7 @@ import numpy as np
 from signpair.data.headers import accession
 from signpair.data.main_clades import PROKARYOTES, lineage_of
 from signpair.data.taxonomy import ARCHAEA, BACTERIA, DOMAINS
-from signpair.inputs.log import InputLog
+from signpair.inputs.log import Action, InputLog
 from signpair.model.results import Result
 from signpair.model.taxon import TAXON, describe_taxon, taxon_name
 from signpair.model.trained import TrainedModel
@@ -17,9 +17,16 @@ CLEAR_SHARE = 2 / 3  # A domain is suggested if it has this share of the best hi
 
 
 def log_taxon(
-    results: Iterable[Result], model: TrainedModel, taxon: int | None, log: InputLog
+    results: Iterable[Result],
+    model: TrainedModel,
+    taxon: int | None,
+    log: InputLog,
+    advice_as: Action = "read",
 ) -> Iterator[Result]:
-    """Pass the results on. Log what the taxon drops, or without one where the best hits lie."""
+    """Pass the results on. Log what the taxon drops, or without one where the best hits lie.
+
+    `advice_as` is the action under which a taxon is suggested.
+    """
     if taxon is not None:
         log_dropped_terms(model, taxon, log)
     best_hits: Counter[str] = Counter()
@@ -28,7 +35,7 @@ def log_taxon(
             best_hits[result.best_hit.id] += 1
         yield result
     if taxon is None and best_hits:
-        _log_likely_domain(model, best_hits, log)
+        _log_likely_domain(model, best_hits, log, advice_as)
 
 
 def log_dropped_terms(model: TrainedModel, taxon: int, log: InputLog) -> None:
@@ -43,7 +50,9 @@ def log_dropped_terms(model: TrainedModel, taxon: int, log: InputLog) -> None:
     log.add(TAXON, "warning", reason)
 
 
-def _log_likely_domain(model: TrainedModel, best_hits: Counter[str], log: InputLog) -> None:
+def _log_likely_domain(
+    model: TrainedModel, best_hits: Counter[str], log: InputLog, advice_as: Action
+) -> None:
     taxonomy, taxa = model.taxonomy, model.reference.taxa
     if taxonomy is None or taxa is None:
         return
@@ -61,6 +70,5 @@ def _log_likely_domain(model: TrainedModel, best_hits: Counter[str], log: InputL
         return
     name, share = taxon_name(model, likely), counts[likely] / total
     advice = f"If the queries are too, the taxon {name!r} drops the terms that they cannot have"
-    log.add(
-        TAXON, "read", f"none was given. {share:.0%} of the best hits are {name}. {advice}", total
-    )
+    reason = f"none was given. {share:.0%} of the best hits are {name}. {advice}"
+    log.add(TAXON, advice_as, reason, total)

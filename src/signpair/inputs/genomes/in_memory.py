@@ -34,8 +34,9 @@ def _biopython_records(genome: Any) -> Sequence[SeqRecord]:
 
 
 def _is_annotated_dna(record: SeqRecord) -> bool:
-    """GenPept's and UniProt's records have features too, but they say that they are proteins."""
-    return bool(record.features) and record.annotations.get("molecule_type") != "protein"
+    """GenPept's records have such features too, but they say that they are proteins."""
+    has_features = any(feature.type in ("source", "CDS") for feature in record.features)
+    return has_features and record.annotations.get("molecule_type") != "protein"
 
 
 def _as_dna(record: SeqRecord) -> SeqRecord:
