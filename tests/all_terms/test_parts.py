@@ -13,8 +13,8 @@ from signpair.align.scoring import Scoring
 from signpair.align.traceback import pair_score
 from signpair.data.labels import Term
 from signpair.data.notes import Note
+from signpair.data.record import Record
 from signpair.inputs.log import InputLog
-from signpair.inputs.sequences.records import Record
 from signpair.jobs.predicting import annotate_batches, search_batch
 from signpair.model.predict import predict
 from signpair.model.request import Request

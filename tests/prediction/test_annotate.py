@@ -2,8 +2,8 @@ from itertools import chain
 
 import pytest
 
+from signpair.data.record import Record
 from signpair.errors import InputError
-from signpair.inputs.sequences.records import Record
 from signpair.model.predict import predict, predict_unlabelled
 from signpair.model.request import Request
 from signpair.outputs.tsv import result_lines

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import expit, logit
 
-from signpair.inputs.sequences.records import Record
+from signpair.data.record import Record
 from signpair.model.predict import predict
 from signpair.model.request import Request
 from trained import ALIGNED_MEMBERS, AMINO_ACIDS, KERNEL_MEMBER, PRECISION, train

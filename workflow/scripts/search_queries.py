@@ -1,8 +1,8 @@
 from pathlib import Path
 
 from signpair import archive
+from signpair.data.record import Record
 from signpair.files import atomic_folder
-from signpair.inputs.sequences.records import Record
 from signpair.jobs.logs import logging_to
 from signpair.jobs.predicting import search_batch
 from signpair.jobs.shards import batches_of_shard

@@ -11,9 +11,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 from pydantic import TypeAdapter
 
+from signpair.data.record import Record
 from signpair.files import StrPath, atomic_write
 from signpair.inputs.log import InputLog
-from signpair.inputs.sequences.records import Record
 from signpair.jobs.folders import CACHES
 from signpair.model.predict import annotate_searched, log_warnings, scorable
 from signpair.model.request import Request

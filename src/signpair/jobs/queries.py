@@ -7,10 +7,11 @@ import numpy as np
 
 from signpair import archive
 from signpair.config import Dataset
+from signpair.data.record import Record
 from signpair.inputs.downloads.locator import Locator
 from signpair.inputs.genomes.queries import stream_queries
 from signpair.inputs.log import InputLog
-from signpair.inputs.sequences.records import Record, batches
+from signpair.inputs.sequences.records import batches
 from signpair.jobs.sizes import QueryTotals
 from signpair.reference.data import Reference
 from signpair.settings import File, Limits

@@ -11,9 +11,10 @@ import numpy as np
 from signpair.arrays import Bools
 from signpair.data.notes import BROKEN_KINDS, Note
 from signpair.data.proteins import Proteins
+from signpair.data.record import Record
 from signpair.errors import InputError
 from signpair.inputs.log import InputLog
-from signpair.inputs.sequences.records import Record, batches
+from signpair.inputs.sequences.records import batches
 from signpair.model.annotate import Annotator
 from signpair.model.classifier import BySource, Query, in_blocks
 from signpair.model.request import Request

@@ -7,8 +7,6 @@ from signpair.data.record import Record
 from signpair.inputs.log import InputLog
 from signpair.inputs.text.file import InputFile
 
-__all__ = ["Record", "batches", "merge_proteins", "usable_proteins"]
-
 MIN_RESIDUES_IN_BATCH = 100  # Each record counts for so many, so empty ones fill a batch too.
 _REPEAT = "repeat of an earlier record"
 

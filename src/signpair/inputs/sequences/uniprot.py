@@ -11,11 +11,11 @@ from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
+from signpair.data.record import Record
 from signpair.errors import InputError
 from signpair.inputs.log import InputLog
 from signpair.inputs.sequences.fasta import protein_record
 from signpair.inputs.sequences.fasta_entries import content_lines
-from signpair.inputs.sequences.records import Record
 from signpair.inputs.text.file import InputFile
 from signpair.inputs.text.lines import Lines, read_lines
 from signpair.progress import Progress
