@@ -11,7 +11,7 @@ import pytest
 from benchmarks.accuracy.taxon_constraints import Checker
 from signpair import archive
 from signpair.bundle import GENE_ONTOLOGY, TAXON_CONSTRAINTS
-from signpair.data.main_clades import PROKARYOTES
+from signpair.data.main_clades import NOT_EUKARYOTES, PROKARYOTES
 from signpair.data.ontology import Ontology
 from signpair.errors import InputError
 from signpair.inputs.log import InputLog
@@ -111,6 +111,12 @@ def test_an_enzyme_stays_though_the_reference_has_it_only_in_other_clades(taxono
     model = model_of(taxonomy, [HUMAN] * 20 + [COLI] * 20, labels)
     assert dropped(model, COLI) == {"GO:0005488", "secreted"}
     assert dropped(replace(model, clade_rule=NO_RULE), COLI) == set(terms)  # as in format 2
+
+
+def test_contigs_lose_eukaryotes_terms_and_keep_those_of_bacteria_and_viruses(model):
+    terms = dropped(model, NOT_EUKARYOTES)
+    assert {"mitochondrion", "chloroplast", "nucleus"} <= terms
+    assert terms.isdisjoint({"ribosome", "viral capsid", "periplasmic space"})
 
 
 def test_a_model_without_a_taxonomy_drops_terms_for_a_domain_or_kingdom(model):

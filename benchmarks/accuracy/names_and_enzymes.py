@@ -22,6 +22,7 @@ import pandas as pd
 from benchmarks.shared.measure import print_frame
 from benchmarks.shared.runs import SIGNPAIR
 from signpair import load_model
+from signpair.inputs.labels.ontology import Obo, read_ontology
 from signpair.inputs.log import InputLog
 from signpair.inputs.taxa.taxonomy import read_taxonomy
 from signpair.inputs.text.file import InputFile
@@ -150,7 +151,7 @@ class Reference:
 Call = tuple[str, bool, float]
 
 
-def our_calls(row, truth: Entry, true_terms: set[str]) -> Iterator[Call]:
+def our_calls(row, truth: Entry, true_terms: set[str], ontology: Obo) -> Iterator[Call]:
     if row.product_probability and says_something(truth.name):
         yield "name", is_right_name(row.product, truth.name), float(row.product_probability)
     if row.gene and truth.gene:
@@ -159,9 +160,13 @@ def our_calls(row, truth: Entry, true_terms: set[str]) -> Iterator[Call]:
         kind = "EC, fewer digits" if number.endswith("-") else "EC, four digits"
         start = number.rstrip(".-") + "."
         yield kind, any(f"{true}.".startswith(start) for true in truth.ec), float(probability)
+    aspects = {ontology.aspects[term] for term in true_terms}
     for term, probability in zip(cells(row.go), cells(row.go_probabilities), strict=True):
-        if truth.go:
-            yield "GO, most specific", term in true_terms, float(probability)
+        call = term in true_terms, float(probability)
+        if ontology.aspects[term] in aspects:
+            yield "GO, most specific", *call
+        if aspects:
+            yield "GO, most specific, in unlabelled aspects too", *call
 
 
 def peer_calls(reference: Reference, hits: pd.DataFrame, truths: dict) -> Iterator[Call]:
@@ -194,17 +199,23 @@ def go_calls(reference: Reference, species: int, truths: dict, true_terms: dict)
             yield f"GO by predict, {aspect}", term in true_terms[protein], float(probability)
 
 
+def current_terms(entry: Entry, ontology: Obo) -> set[str]:
+    """Return an entry's terms with their ancestors, after replacing old ids as training does."""
+    terms = {ontology.replacements.get(term, term) for term in entry.go} & ontology.names.keys()
+    return {above for term in terms for above in ontology.lineage(term)}
+
+
 def species_table(reference: Reference, species: int, truths: dict[str, Entry]) -> pd.DataFrame:
     model, sequences = reference.model, {key: entry.sequence for key, entry in truths.items()}
     rows = reference.kept_frame(
         f"{species}.annotate",
         lambda: model.annotate(sequences, reference.args.threads, taxon=species),
     )
-    ancestors = model.labels.ontology.ancestors
-    true_terms = {key: entry.go | ancestors(*entry.go) for key, entry in truths.items()}
+    ontology = read_ontology(InputFile.of(reference.args.ontology), InputLog())
+    true_terms = {key: current_terms(entry, ontology) for key, entry in truths.items()}
     ours = list(go_calls(reference, species, truths, true_terms))
     for row in rows.itertuples():
-        ours += our_calls(row, truths[row.protein], true_terms[row.protein])
+        ours += our_calls(row, truths[row.protein], true_terms[row.protein], ontology)
     theirs = peer_calls(reference, reference.hits(str(species), sequences), truths)
     table = summed(ours).join(summed(theirs).drop(columns="probability").add_prefix("peer "))
     return table.astype(object).fillna("")

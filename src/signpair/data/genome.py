@@ -58,6 +58,7 @@ class Genome:
     organism: str = ""
     lineage: list[str] = field(default_factory=list)  # The root comes first.
     notes: list[str] = field(default_factory=list)  # These are sentences for the summary.
+    has_called_genes: bool = False  # If so, it is a prokaryote's or a virus's.
 
     @property
     def has_coordinates(self) -> bool:

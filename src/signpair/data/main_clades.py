@@ -20,6 +20,10 @@ from signpair.data.taxonomy import (
 
 # NCBI has no id for "Bacteria or Archaea", which is what is known of many a metagenome.
 PROKARYOTES = MAX_TAXON
+# Nor has it one for what is known of contigs whose genes Pyrodigal can find.
+NOT_EUKARYOTES = MAX_TAXON - 1
+# Each of our own taxa is a union of these.
+UNIONS = {PROKARYOTES: (BACTERIA, ARCHAEA), NOT_EUKARYOTES: (BACTERIA, ARCHAEA, VIRUSES)}
 
 # Each clade has its parent, its scientific name, and then its common names.
 _CLADES = {
@@ -29,6 +33,7 @@ _CLADES = {
     BACTERIA: (CELLULAR, ["Bacteria", "bacterium", "bacterial", "eubacteria"]),
     ARCHAEA: (CELLULAR, ["Archaea", "archaeon", "archaeal"]),
     PROKARYOTES: (CELLULAR, ["Bacteria or Archaea", "prokaryotes", "prokaryote", "Prokaryota"]),
+    NOT_EUKARYOTES: (ROOT, ["prokaryotes or viruses"]),
     EUKARYOTES: (CELLULAR, ["Eukaryota", "Eukarya", "eukaryotes", "eukaryote"]),
     OPISTHOKONTS: (EUKARYOTES, ["Opisthokonta"]),
     ANIMALS: (OPISTHOKONTS, ["Metazoa", "Animalia", "animals", "animal"]),
@@ -59,4 +64,4 @@ def lineage_of(taxonomy: Taxonomy | None, taxon: int) -> list[int]:
 
 def ncbi_id(taxon: int) -> int:
     """Return the id to write in a file: that of the lowest NCBI taxon that holds this one."""
-    return CELLULAR if taxon == PROKARYOTES else taxon
+    return _CLADES[taxon][0] if taxon in UNIONS else taxon

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from signpair.data.annotation import Annotation
 from signpair.data.genome import Genome
 from signpair.data.kinds import kinds_of
+from signpair.data.main_clades import NOT_EUKARYOTES
 from signpair.errors import InputError, listed
 from signpair.genome.annotations import annotation_of
 from signpair.genome.given import GivenGenome
 from signpair.inputs.genomes.read import read_genome
-from signpair.inputs.log import InputLog
+from signpair.inputs.log import Action, InputLog
 from signpair.inputs.text.file import InputFile
 from signpair.model.predict import log_warnings, predict
 from signpair.model.request import Request
@@ -55,18 +56,20 @@ def annotate_genome(
     genome = _read(model, given, threads, log)
     in_file: list[str | int] = [genome.taxon, genome.organism, *reversed(genome.lineage)]
     taxon = resolve_taxon(model, given.taxon, log, [rank for rank in in_file if rank])
+    assumed = NOT_EUKARYOTES if genome.has_called_genes else None
     request = Request(
         precision=precision,
         calls_only=True,
         most_specific=True,
         require_hit=True,
-        taxon=taxon,
+        taxon=taxon or assumed,
         detail="genome",
     )
     records = [protein.record for protein in genome.proteins]
     results = predict(model, records, threads, request, total=len(records))
     # Without a taxon, a bacterium gets terms such as "mitochondrion", which deserves a warning.
-    results = log_taxon(log_warnings(results, log), model, taxon, log, advice_as="warning")
+    advice_as: Action = "read" if assumed else "warning"
+    results = log_taxon(log_warnings(results, log), model, taxon, log, advice_as=advice_as)
     annotations = list(_annotations(model, genome, results))
     return AnnotatedGenome(genome, annotations, taxon, precision or model.precision)
 

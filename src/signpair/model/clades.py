@@ -9,7 +9,7 @@ import numpy as np
 from signpair.arrays import Bools, Ints
 from signpair.data.kinds import aspects_of
 from signpair.data.labels import Labels
-from signpair.data.main_clades import PROKARYOTES, lineage_of
+from signpair.data.main_clades import UNIONS, lineage_of
 from signpair.data.taxonomy import (
     ANIMALS,
     ARCHAEA,
@@ -115,8 +115,8 @@ class Clades:
 
     def absent(self, taxon: int) -> Bools:
         """Say which terms the taxon's clade lacks. An unknown taxon lacks none."""
-        if taxon == PROKARYOTES:
-            return self.absent(BACTERIA) & self.absent(ARCHAEA)
+        if taxon in UNIONS:
+            return np.asarray(np.all([self.absent(part) for part in UNIONS[taxon]], axis=0))
         if taxon not in self._by_taxon:
             verdict = self._verdict(self._lineage(taxon))
             if verdict not in self._by_verdict:

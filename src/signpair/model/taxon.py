@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from signpair.arrays import Ints
-from signpair.data.main_clades import MAIN_CLADES, PROKARYOTES, lineage_of
+from signpair.data.main_clades import MAIN_CLADES, UNIONS, lineage_of
 from signpair.data.taxon_names import NameKind
 from signpair.data.taxonomy import DOMAINS, EUKARYOTES, Taxonomy
 from signpair.errors import InputError
@@ -62,7 +62,7 @@ def taxon_name(model: TrainedModel, taxon: int) -> str:
 def describe_taxon(model: TrainedModel, taxon: int) -> str:
     """Return the name with the id, as in "Bacillus (taxon 1386)"."""
     name = _scientific_name(model.taxonomy, taxon)
-    return f"{name} (taxon {taxon})" if name and taxon != PROKARYOTES else taxon_name(model, taxon)
+    return f"{name} (taxon {taxon})" if name and taxon not in UNIONS else taxon_name(model, taxon)
 
 
 def is_eukaryote(model: TrainedModel, taxon: int | None) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from signpair.data.headers import accession
-from signpair.data.main_clades import PROKARYOTES, lineage_of
+from signpair.data.main_clades import PROKARYOTES, UNIONS, lineage_of
 from signpair.data.taxonomy import ARCHAEA, BACTERIA, DOMAINS
 from signpair.inputs.log import Action, InputLog
 from signpair.model.results import Result
@@ -45,7 +45,7 @@ def log_dropped_terms(model: TrainedModel, taxon: int, log: InputLog) -> None:
         log.add(TAXON, "read", reason, dropped)
         return
     reason = f"{name} drops no term"
-    if taxon != PROKARYOTES and set(lineage_of(model.taxonomy, taxon)).isdisjoint(DOMAINS):
+    if taxon not in UNIONS and set(lineage_of(model.taxonomy, taxon)).isdisjoint(DOMAINS):
         reason += ". For a mixed sample of bacteria and archaea, give `prokaryotes`"
     log.add(TAXON, "warning", reason)
 

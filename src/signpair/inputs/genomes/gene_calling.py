@@ -69,7 +69,7 @@ def call_genes(request: GenomeRequest, contigs: list[SeqRecord]) -> Genome:
         f"Genes were called by {GENE_CALLER} {_VERSION}, {mode}, with genetic code "
         f"{codes}. RNA genes are not called."
     )
-    return replace(genome_of(request, contigs, genes), notes=[note])
+    return replace(genome_of(request, contigs, genes), notes=[note], has_called_genes=True)
 
 
 def _sample(dna: Sequence[str], size: int) -> list[str]:
