@@ -122,12 +122,17 @@ def assert_kept_predictions(folder, scratch, atol, precision):
         assert row["note"].startswith(old["note"])
 
 
-def assert_format_2(folder, scratch, *options, atol=1e-3):
+def assert_same_predictions(folder, scratch, *options, atol=1e-3):
     """The folder stands for the models that users keep. Never write it again."""
     files = [str(folder / name) for name in ("model.signpair", "queries.fasta")]
     output = scratch / "out.tsv"
     assert main(["predict", *files, *options, "-o", str(output)]) == 0
-    found, expected = (read_rows(path.read_text()) for path in (output, folder / "expected.tsv"))
+    assert_same_table(output, folder / "expected.tsv", atol)
+
+
+def assert_same_table(path, kept, atol):
+    """The table may have gained columns, and its numbers may be rounded differently."""
+    found, expected = read_rows(path.read_text()), read_rows(kept.read_text())
     for row, old in zip(found, expected, strict=True):
         now, then = (NUMBER.split("\t".join(each[column] for column in old)) for each in (row, old))
         assert now[::2] == then[::2]

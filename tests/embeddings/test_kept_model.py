@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from trained import assert_format_2, assert_kept_predictions
+from trained import assert_kept_predictions, assert_same_predictions
 
 
 def test_format_1_with_every_kind_of_member_gives_the_predictions_that_it_always_gave(tmp_path):
@@ -14,4 +14,4 @@ def test_format_1_with_every_kind_of_member_gives_the_predictions_that_it_always
 
 
 def test_format_2_for_all_terms_gives_the_predictions_that_it_always_gave(tmp_path):
-    assert_format_2(Path(__file__).with_name("format_2"), tmp_path, atol=2e-3)
+    assert_same_predictions(Path(__file__).with_name("format_2"), tmp_path, atol=2e-3)

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from species import VIBRIO
-from trained import assert_format_2
+from trained import assert_same_predictions
 
 
 @pytest.mark.parametrize(
@@ -15,4 +15,4 @@ from trained import assert_format_2
     ],
 )
 def test_a_kept_model_gives_the_predictions_that_it_always_gave(tmp_path, name, options):
-    assert_format_2(Path(__file__).with_name("format_2") / name, tmp_path, *options)
+    assert_same_predictions(Path(__file__).with_name("format_2") / name, tmp_path, *options)
