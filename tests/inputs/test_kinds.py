@@ -104,11 +104,20 @@ def test_a_table_gives_ec_numbers_beside_go(read_tables, obo, table):
 
 
 def test_each_further_file_labels_only_its_own_proteins(read_tables, obo, write):
-    go, ko, words = f"P1\t{KINASE}\nP2\tGO:0009999\n", "P2\tK00844\nP3\tK00001\n", "P4\tpump\n"
+    go, ko = f"P1\t{KINASE}\nP2\tGO:0009999\n", "P2\tK00844\nP3\tK00001\n"
+    words = "P3\tchannel\nP4\tpump\n"
     names = write("K00844\thexokinase\n", "names.tsv")
     _, labels = read_tables(go, ko, words, ontology=obo, names=names)
-    assert labelled_by_aspect(labels) == {"molecular_function": [0], "ko": [1, 2], "other": [3]}
-    assert [term.name for term in labels.terms[1:]] == ["K00001", "hexokinase", "pump"]
+    assert labelled_by_aspect(labels) == {"molecular_function": [0], "ko": [1, 2], "other": [2, 3]}
+    assert [term.name for term in labels.terms[1:]] == ["K00001", "hexokinase", "channel", "pump"]
+
+
+@pytest.mark.parametrize("label", ["K00844", "2.7.1.1", "pump"])
+def test_a_kind_that_any_query_would_get_is_left_out(read_tables, obo, log, label):
+    _, labels = read_tables(f"P1\t{KINASE}\n", f"P2\t{label}\nP3\t{label}\n", ontology=obo)
+    assert labelled_by_aspect(labels) == {"molecular_function": [0]}
+    (warning,) = (entry for entry in log.entries if "any query would" in entry.reason)
+    assert warning.action == "warning"
 
 
 def test_without_an_ontology_only_different_kinds_are_kept_apart(read_tables):
@@ -156,7 +165,7 @@ def test_a_table_adds_to_the_ec_numbers_of_a_flat_file(write, log):
 def test_a_code_of_two_kinds_is_refused(read_tables, obo):
     cath = "P1\t1.10.3.2\nP2\t3.40.50.300\n"
     with pytest.raises(InputError, match=r"1\.10\.3\.2 is a label of two kinds"):
-        read_tables(f"P1\t{KINASE}\n", "P1\t1.10.3.2\n", cath, ontology=obo)
+        read_tables(f"P1\t{KINASE}\n", "P1\t1.10.3.2\nP2\t2.7.1.1\n", cath, ontology=obo)
 
 
 def test_the_broadest_go_term_of_a_number_names_it(read_flat, obo):

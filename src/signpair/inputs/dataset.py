@@ -2,7 +2,7 @@
 
 import gc
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache, cached_property, reduce
@@ -171,18 +171,41 @@ class DatasetReader:
         kinds = []
         if annotations.members or not annotations.other_kinds:
             kinds.append(all_labels(Vocabulary(file, annotations, self._ontology, log), size, log))
-        for aspect, of_kind in sorted(annotations.other_kinds.items()):
-            labels = all_labels(Vocabulary(file, of_kind, None, log, aspect), size, log)
-            if aspect == EC:
-                enzymes = set[int]().union(*of_kind.members.values())
-                log.add(file, "read", "proteins with an EC number", len(enzymes))
-                labels = as_enzymes(labels, of_kind, proteins.descriptions, self._ontology)
-            kinds.append(labels)
-        labels = reduce(Labels.beside, kinds)
+        others = {
+            aspect: self._labels_of_kind(aspect, of_kind, proteins)
+            for aspect, of_kind in sorted(annotations.other_kinds.items())
+        }
+        kinds += self._learnable(others)
+        # If nothing can be learnt, the caller refuses the dataset and names its labels.
+        labels = reduce(Labels.beside, kinds or others.values())
         key, count = Counter(term.key for term in labels.terms).most_common(1)[0]
         if count > 1:
             raise file.error(f"{key} is a label of two kinds. Give one kind a prefix of its own.")
         return replace(labels, updated=annotations.updated)
+
+    def _labels_of_kind(self, aspect: str, annotations: Annotations, proteins: Proteins) -> Labels:
+        file, log = self._annotation_files, self._log
+        labels = all_labels(Vocabulary(file, annotations, None, log, aspect), len(proteins), log)
+        if aspect != EC:
+            return labels
+        enzymes = set[int]().union(*annotations.members.values())
+        log.add(file, "read", "proteins with an EC number", len(enzymes))
+        return as_enzymes(labels, annotations, proteins.descriptions, self._ontology)
+
+    def _learnable(self, by_aspect: Mapping[str, Labels]) -> list[Labels]:
+        """Leave out each kind whose labelled proteins all have the same labels."""
+        kept = []
+        for aspect, labels in by_aspect.items():
+            if (labels.counts < len(labels.labelled())).any():
+                kept.append(labels)
+                continue
+            reason = (
+                f"labels of the aspect `{aspect}` are left out: all its proteins have the same "
+                "ones, so any query would get them too. Add proteins with other labels"
+            )
+            keys = [term.key for term in labels.terms]
+            self._log.add(self._annotation_files, "warning", reason, len(keys), keys)
+        return kept
 
     def _categories(self, annotations: Annotations, index: IdIndex, min_positives: int) -> Labels:
         settings, log = self._settings, self._log
