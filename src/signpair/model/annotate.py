@@ -1,34 +1,31 @@
 """From a search to results: score, select the rows that were asked for, and explain those."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
-from itertools import compress
 
 import numpy as np
 from scipy.special import expit
 
 from signpair.align.complexity import no_call_reason
-from signpair.arrays import Bools, Floats, Ints, distinct
-from signpair.data.kinds import kinds_of
+from signpair.arrays import Bools, Floats, Ints
 from signpair.data.notes import Note
 from signpair.data.similarities import Range, Regions
-from signpair.errors import listed
-from signpair.model.caveats import call_notes, protein_notes
+from signpair.model.caveats import protein_notes
 from signpair.model.classifier import BySource, Query, Scores
 from signpair.model.ec_calls import drop_other_ec_calls, ec_calls_of
-from signpair.model.evidence import Explainer, main_sources
+from signpair.model.evidence import Explainer
 from signpair.model.homologues import Homologues, homologues_of
-from signpair.model.lookup import have_by_experiment, have_terms
+from signpair.model.lookup import have_terms
 from signpair.model.names import ProteinNamer
 from signpair.model.request import Request
 from signpair.model.results import Hit, Prediction, Result
+from signpair.model.rows import RowMaker
 from signpair.model.trained import TrainedModel
 from signpair.naming.joining import join_names
 from signpair.naming.namer import Naming
 
-SUPPORTERS = 5
-PICTURED = 3  # hits of each protein
+PICTURED = 3  # hits of each protein that a genome's report draws
 
 
 class Annotator:
@@ -91,22 +88,36 @@ class Annotator:
             drop_other_ec_calls(model.labels, by_group, calls, name)
 
         ranges = tuple(regions.ranges) if regions else ()
-        to_align = homologues if request.detail != "none" else None
-        notes = protein_notes(len(sequence), query.is_partial, ranges, to_align)
-        notes = (no_call,) if no_call else notes
+        notes = (no_call,) if no_call else self._notes(query, ranges, homologues)
         explainer = Explainer(model.reference, model.labels, homologues, request.spell)
-        details = _Details(model, request, homologues, explainer, self._precision, ranges, notes)
-        predictions = []
-        for number, scores, called in zip(query.groups, by_group, calls, strict=True):
-            if len(entries := self._selected(scores, expit(scores.log_odds), called)):
-                predictions += details.predictions(number, scores, entries, called[entries])
+        maker = RowMaker(model, request, homologues, explainer, self._precision, ranges, notes)
+        predictions = self._rows(maker, query, by_group, calls)
         protein = request.spell(queries.ids[query.row])
         description = queries.descriptions[query.row]
         return Result(
             protein, description, predictions, notes, has_hit, best_hit, tuple(hits), name, ranges
         )
 
+    def _notes(
+        self, query: Query, ranges: Sequence[Range], homologues: Homologues | None
+    ) -> tuple[Note, ...]:
+        """A request for no detail pays for no alignment, so it gets no note that needs one."""
+        to_align = None if self._request.detail == "none" else homologues
+        length = int(self._queries.lengths[query.row])
+        return protein_notes(length, query.is_partial, ranges, to_align)
+
+    def _rows(
+        self, maker: RowMaker, query: Query, by_group: Sequence[Scores], calls: Sequence[Bools]
+    ) -> list[Prediction]:
+        rows = []
+        for number, scores, called in zip(query.groups, by_group, calls, strict=True):
+            entries = self._selected(scores, expit(scores.log_odds), called)
+            if len(entries):
+                rows += maker.predictions(number, scores, entries, called[entries])
+        return rows
+
     def _calls(self, scores: Scores, homologues: Homologues | None) -> Bools:
+        """Say which terms are probable enough, and have a hit if the request needs one."""
         calls: Bools = expit(scores.log_odds) >= self._precision
         if self._request.require_hit and homologues:
             having = have_terms(self._model.labels, homologues.candidates, scores.terms[calls])
@@ -166,109 +177,3 @@ def _pictured(homologues: Homologues, regions: Regions | None) -> list[Hit]:
         for columns, scores in map(regions.searched.sparse_row, range(len(regions.ranges))):
             proteins += homologues.best(homologues.candidates == columns[scores.argmax()])
     return list(map(homologues.hit, dict.fromkeys(proteins)))
-
-
-@dataclass(frozen=True, eq=False)
-class _Details:
-    """Fills in one query's rows, with as much of their reasons as the request asks for."""
-
-    model: TrainedModel
-    request: Request
-    homologues: Homologues | None  # None where no source has E-values
-    explainer: Explainer
-    precision: float
-    regions: Sequence[Range]
-    protein_notes: Sequence[Note]
-
-    def predictions(
-        self, number: int, scores: Scores, entries: Ints, calls: Bools
-    ) -> list[Prediction]:
-        """Make the rows for some entries of the scores of one group."""
-        terms, homologues = self.model.labels.terms, self.homologues
-        group = self.model.labels.groups[number]
-        homologue = homologues.any(group.votes(homologues.candidates)) if homologues else None
-        log_odds = scores.log_odds[entries]
-        columns = (
-            scores.terms[entries].tolist(),
-            expit(log_odds).tolist(),
-            log_odds.tolist(),
-            calls.tolist(),
-            scores.terms[scores.origins[entries]].tolist(),
-        )
-        predictions = [
-            Prediction(
-                terms[term],
-                probability,
-                term_log_odds,
-                call,
-                "" if origin == term else terms[origin].key,
-                homologue,
-            )
-            for term, probability, term_log_odds, call, origin in zip(*columns, strict=True)
-        ]
-        if scores.regions is not None:
-            for prediction, region in zip(predictions, scores.regions[entries], strict=True):
-                prediction.region = self.regions[region]
-        if self.request.detail != "none":
-            self._add_hits(predictions, scores.terms[entries])
-            self._add_experiments(list(compress(predictions, calls)), scores.terms[entries[calls]])
-            self._add_reasons(predictions, scores, entries)
-        return predictions
-
-    def _add_hits(self, predictions: list[Prediction], terms: Ints) -> None:
-        """Give each row the best significant hits that have its term."""
-        if not (homologues := self.homologues):
-            return
-        ids, spell, ontology = (
-            self.model.reference.ids,
-            self.request.spell,
-            self.model.labels.ontology,
-        )
-        count = SUPPORTERS if self.request.detail in ("supporters", "genome") else 1
-        known: dict[bytes, tuple[Hit | None, list[str]]] = {}  # an ancestor often has the same hits
-        having = have_terms(self.model.labels, homologues.candidates, terms)
-        for prediction, have_term in zip(predictions, having, strict=True):
-            if (key := have_term.tobytes()) not in known:
-                best = homologues.best(have_term, count)
-                hit = homologues.hit(best[0]) if best else None
-                known[key] = hit, [spell(ids[protein]) for protein in best]
-            prediction.best_hit, prediction.supporters = known[key]
-            if prediction.call:
-                prediction.notes = call_notes(
-                    prediction, homologues, have_term, ontology, self.protein_notes
-                )
-
-    def _add_experiments(self, calls: list[Prediction], terms: Ints) -> None:
-        """Say whether a significant hit has each term by experiment. Only GO's labels tell."""
-        if not (self.homologues and calls and kinds_of([calls[0].term]) == ["go"]):
-            return
-        having = have_by_experiment(self.model.labels, self.homologues.candidates, terms)
-        if having is not None:
-            for call, answer in zip(calls, self.homologues.any_of_each(having), strict=True):
-                call.by_experiment = bool(answer)
-
-    def _add_reasons(self, predictions: list[Prediction], scores: Scores, entries: Ints) -> None:
-        """Give the rows any contributions that are printed, and say what hitless calls rest on.
-
-        A row shows the reasons of the term from which the hierarchy took its probability.
-        """
-        classifier, detail = self.model.classifier, self.request.detail
-        are_printed = detail in ("contributions", "alignments")
-        may_get_notes = bool(classifier.head_sources or classifier.networks)  # the sources to name
-        need_notes = [may_get_notes and row.call and not row.best_hit for row in predictions]
-        origins = scores.origins[entries]
-        explained = distinct(origins if are_printed else origins[need_notes])
-        if not len(explained):
-            return
-        contributions = scores.explain(explained)
-        places = explained.searchsorted(origins).tolist()
-        if are_printed:
-            terms, aligned = scores.terms[explained], detail == "alignments"
-            reasons = self.explainer.reasons(contributions, terms, aligned=aligned)
-            for prediction, place in zip(predictions, places, strict=True):
-                prediction.reasons = reasons[place]
-        for prediction, place in compress(zip(predictions, places, strict=True), need_notes):
-            sources = main_sources(contributions, place, classifier.head_sources)
-            # A baseline above the precision would give the call to any protein.
-            if sources and expit(contributions.baselines[place]) < self.precision:
-                prediction.notes = (Note("no_hit", listed(sources)),)

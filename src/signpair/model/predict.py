@@ -90,8 +90,14 @@ def annotate_searched(
     absent_terms = cache(partial(_absent_terms, model, request))
     kept = [record for record in records if not record.problem]
     queries = [
-        Query(row, groups_of(r.id), absent_terms(r.taxon), _broken(r), r.is_partial)
-        for row, r in enumerate(kept)
+        Query(
+            row,
+            groups_of(record.id),
+            absent_terms(record.taxon),
+            _broken(record),
+            record.is_partial,
+        )
+        for row, record in enumerate(kept)
     ]
     scored: Iterator[Result] = iter([])
     if queries:
@@ -188,7 +194,7 @@ def _broken(record: Record) -> Note | None:
 
 def _absent_terms(model: TrainedModel, request: Request, taxon: int) -> Bools:
     """Only the dataset's own proteins bring a taxon, which then overrides the request's."""
-    if model.clades and taxon:
+    if taxon:
         return model.clades.absent(taxon)
     return model.absent_terms(request.taxon)
 
