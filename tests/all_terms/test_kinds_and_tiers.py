@@ -112,6 +112,17 @@ def test_the_studied_entries_keep_a_list_of_hits_to_themselves(swissprot):
     assert (scores.indices.reshape(-1, 2) % FAMILIES == np.arange(FAMILIES)[:, None]).all()
 
 
+def test_each_region_of_a_fusion_keeps_a_list_of_studied_entries_too(swissprot):
+    model = swissprot.model
+    search = replace(model.sources["search"], hits=2, depth=2)
+    fusion = model.reference.of([swissprot.ancestors[2] + swissprot.ancestors[5]])
+    found = model.classifier.divide({"search": search.search(fusion)}, np.array([False]), 1)
+    regions = found["search"].regions[0]
+    for row in range(2):
+        hits, _ = regions.searched.sparse_row(row)
+        assert sorted(model.labels.groups[0].has(hits)) == [False, False, True, True]
+
+
 def test_electronic_labels_vote_and_are_named_as_evidence(swissprot):
     rows = swissprot.model.predict({"query": swissprot.unstudied}, min_probability=0)
     best = rows.query("aspect == 'molecular_function'").sort_values("probability").iloc[::-1]

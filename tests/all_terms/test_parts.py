@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import signpair
+from linked import Linked
 from signpair.align.scoring import Scoring
 from signpair.align.traceback import pair_score
 from signpair.data.labels import Term
@@ -154,6 +155,21 @@ def test_the_evidence_for_any_mosaic_adds_up(crowded, parts):
         assert reasons.baseline + listed + reasons.others == pytest.approx(row.log_odds, abs=1e-4)
         assert all((entry.contribution > 0) == entry.positive for entry in reasons.evidence)
     assert tsv.result_lines(result) == "".join(map(line, result.rows()))
+
+
+def test_the_evidence_adds_up_for_a_fusion_that_has_partners(tmp_path):
+    study = Linked(tmp_path, orphans=30)
+    name = next(name for name in study.unlabelled if int(name[1:]) >= study.first_orphan)
+    study.sequences[name] = study.sequences["P1"] + study.sequences["P2"]
+    study.write_files()
+    records = [Record(name, "", study.sequences[name], 1)]
+    (result,) = predict(study.train("all"), records, 1, Request(min_probability=0))
+    assert len(result.regions) == 2
+    evidence = [entry for row in result.predictions for entry in row.reasons.evidence]
+    assert any(entry.protein.link for entry in evidence)
+    for row in result.predictions:
+        listed = sum(entry.contribution for entry in row.reasons.evidence)
+        assert row.reasons.baseline + listed + row.reasons.others == pytest.approx(row.log_odds)
 
 
 def test_a_regions_hits_have_their_exact_scores_against_the_whole_query(crowded):

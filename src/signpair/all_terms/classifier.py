@@ -29,7 +29,8 @@ from signpair.model.classifier import (
     Scorer,
     Scores,
 )
-from signpair.model.regions import RegionRule, divided
+from signpair.model.region_rule import RegionRule
+from signpair.model.regions import divided
 from signpair.sources import SEARCH
 from signpair.sources.search import Searched
 from signpair.sources.source import Source
@@ -116,18 +117,16 @@ class AllTerms(Classifier):
             is_in_networks = self.is_in_networks(similarities, query.row)
             by_aspect = []
             for number in query.groups:
-                aspect, scores = scorers[number][NEW].aspect, []
+                scores = []
                 for candidates in by_region:
-                    votes = Votes.collect(
-                        aspect, self.voters, candidates, Eligible(aspect.labelled)
-                    )
-                    status = (
-                        NEW if not is_in_networks else LINKED if votes.has_partner else UNLINKED
-                    )
-                    scorer = scorers[number][status]
+                    votes = self._votes(scorers[number][NEW].aspect, candidates)
+                    scorer = scorers[number][_network_status(is_in_networks, votes)]
                     scores.append(scorer.score(guesses[number][place], votes, query.absent))
                 by_aspect.append(best_of_regions(scores) if len(scores) > 1 else scores[0])
             yield by_aspect
+
+    def _votes(self, aspect: Aspect, candidates: Sequence[Ballots]) -> Votes:
+        return Votes.collect(aspect, self.voters, candidates, Eligible(aspect.labelled))
 
     def _candidates(self, similarities: BySource, row: int) -> list[list[Ballots]]:
         """List each voter's candidates for each region. Only the hits differ between regions."""
@@ -155,6 +154,12 @@ class AllTerms(Classifier):
             number: self.heads[number].guess(queries, scorers[number][NEW].aspect.frequencies)
             for number in {number for query in block for number in query.groups}
         }
+
+
+def _network_status(is_in_networks: bool, votes: Votes) -> int:
+    if not is_in_networks:
+        return NEW
+    return LINKED if votes.has_partner else UNLINKED
 
 
 @lru_cache(maxsize=1)

@@ -22,7 +22,8 @@ from signpair.data.labels import Labels
 from signpair.data.vectors import Vectors
 from signpair.model.classifier import BySource
 from signpair.model.lookup import have_terms
-from signpair.model.regions import default_region_rule, divided
+from signpair.model.region_rule import default_region_rule
+from signpair.model.regions import divided
 from signpair.model.regression import fit_shifts, linked_weights
 from signpair.progress import Progress
 from signpair.sources import SEARCH

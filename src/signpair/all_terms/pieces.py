@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from signpair.data.proteins import Proteins
-from signpair.model.regions import RegionRule, divided, rescored
+from signpair.model.region_rule import RegionRule
+from signpair.model.regions import divided
 from signpair.sources.search import Searched
 
 EVERY = 4  # one in so many of the sample's proteins is cut
@@ -29,5 +30,5 @@ def cut_pieces(whole: Searched, rule: RegionRule) -> Pieces:
         start = random.integers(len(sequence) - length + 1)
         sequences.append(sequence[start : start + length])
     pieces = Proteins.of(sequences, [queries.ids[row] for row in rows])
-    searched = rescored(whole.source, pieces, [whole.sparse_row(row)[0] for row in rows])
+    searched = whole.source.search_among(pieces, [whole.sparse_row(row)[0] for row in rows])
     return Pieces(divided(searched, rule), {row: place for place, row in enumerate(rows)})

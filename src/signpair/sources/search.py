@@ -1,5 +1,6 @@
 """Exact Smith-Waterman scores for each query's best hits, which an engine proposes."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -9,6 +10,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from signpair.align import SEARCH_ENGINES
+from signpair.align.engines.lanes import Layout
 from signpair.align.hits import Allowed, Hits
 from signpair.align.scores import self_scores
 from signpair.align.scoring import Scoring
@@ -103,6 +105,27 @@ class Search(Source):
             lists.append(hits)
         return Hits.merged(lists)
 
+    def search_among(self, queries: Proteins, candidates: Sequence[Ints]) -> "Searched":
+        """Search with each query among its own candidates alone, which are reference proteins."""
+        lists = [Hits.padding(len(queries), self.hits) for _ in range(self.n_parts)]
+        for row, sequence in enumerate(queries.sequences):
+            for listed, columns in zip(lists, self.by_part(candidates[row]), strict=True):
+                scores = self.scores_against(sequence, columns)
+                best = np.lexsort((columns, -scores))[: self.hits]
+                listed.columns[row, : len(best)] = columns[best]
+                listed.scores[row, : len(best)] = listed.priority[row, : len(best)] = scores[best]
+        return self.similarities(queries, Hits.merged(lists))
+
+    def scores_against(self, sequence: str, columns: Ints) -> Ints:
+        """Return the exact scores of one sequence against these reference proteins."""
+        return Layout.of(self.reference, columns).scores(sequence, self.scoring)
+
+    def by_part(self, columns: Ints) -> list[Ints]:
+        """Sort reference proteins into the parts that each have a list of hits."""
+        if self.first_part is None:
+            return [columns]
+        return [columns[self.first_part[columns]], columns[~self.first_part[columns]]]
+
     @property
     def n_parts(self) -> int:
         return 1 if self.first_part is None else 2
@@ -189,6 +212,12 @@ class Searched(Similarities):
             return Similarities(scores, queries, reference, query_selves, selves, self.statistics)
 
         return take
+
+    def hits_of(self, row: int) -> tuple[Ints, Ints]:
+        """Return the columns and the scores of one query's hits, in all parts of the reference."""
+        count = self.source.n_parts * self.source.hits
+        columns, scores = self.listed.columns[row, :count], self.listed.scores[row, :count]
+        return columns[columns >= 0], scores[columns >= 0]
 
     def _rows(self, rows: Ints) -> Similarities:
         """Take some rows, at a cost that does not grow with the reference."""
