@@ -226,7 +226,7 @@ def log_warnings(results: Iterable[Result], log: InputLog) -> Iterator[Result]:
         if any(note.kind in BROKEN_KINDS for note in result.notes):
             log.add(QUERIES, "skipped", "broken genes get no call", 1, [result.protein])
         elif any(note.bars_calls for note in result.notes):
-            log.add(QUERIES, "skipped", "fragments and repeats get no call", 1, [result.protein])
+            log.add(QUERIES, "skipped", "short or simple proteins get no call", 1, [result.protein])
         yield result
     if searched >= ENOUGH_TO_JUDGE and with_hit < FEW_HITS * searched:
         reason = (
