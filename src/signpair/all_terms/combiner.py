@@ -71,12 +71,13 @@ class Combiner:
     ) -> Self:
         """`scores` is (n_members, n_candidates), and `counts` says how much a candidate weighs.
 
-        A voter that does not suit the `aspect` gets no weight.
+        A voter that is not weighed in the `aspect` gets no weight.
         """
         prior_scores, prior_positive = _pseudo_observations(voters)
         counts = np.append(counts * np.ones(len(positive)), np.ones(len(prior_positive)))
         scores, positive = np.hstack([scores, prior_scores]), np.append(positive, prior_positive)
-        scores[_are_members(voters, lambda voter: bool(aspect and not voter.suits(aspect)))] = 0
+        if aspect:
+            scores[_are_members(voters, lambda voter: not voter.is_weighed_in(aspect))] = 0
         weights, intercept, first_gap = _blend_tiers(voters, scores, positive, counts)
         sums = weights @ scores + intercept
         sides = np.array([np.minimum(sums, 0), np.maximum(sums, 0)])

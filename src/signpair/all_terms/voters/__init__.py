@@ -13,7 +13,7 @@ from signpair.all_terms.voters.neighbours import Neighbours
 from signpair.all_terms.voters.partners import Partners
 from signpair.all_terms.voters.second_tier import SecondTier
 from signpair.all_terms.voters.voter import Voter
-from signpair.all_terms.voters.whole import WholeBestVote, WholeBroadVote
+from signpair.all_terms.voters.whole import WholeBestVote, WholeBroadVote, WholeDistinctVote
 
 VOTERS: dict[str, type[Voter]] = {
     "broad_vote": BroadVote,
@@ -23,6 +23,7 @@ VOTERS: dict[str, type[Voter]] = {
     "second_tier": SecondTier,
     "whole_broad_vote": WholeBroadVote,
     "whole_best_vote": WholeBestVote,
+    "whole_distinct_vote": WholeDistinctVote,
     "neighbours": Neighbours,
     "partners": Partners,
 }

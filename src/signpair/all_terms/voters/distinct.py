@@ -37,6 +37,9 @@ class DistinctVote(HitVoter):
     def fit(cls, kind: str, source: str, reference: Similarities | None, training: Ints) -> Self:
         return cls(kind, source, TRUST, GUESS_WEIGHT, LEAST_BITS, UNIT_CLOSENESS, POWER)
 
+    def is_weighed_in(self, aspect: Aspect) -> bool:
+        return self.suits(aspect)
+
     def weigh(self, bits: Floats, closeness: Floats) -> Floats:
         return (closeness / self.unit_closeness) ** self.power
 

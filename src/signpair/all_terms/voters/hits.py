@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from signpair.all_terms.aspect import Aspect
 from signpair.all_terms.voters.voter import Ballots, Voter
 from signpair.arrays import Floats, Ints
 from signpair.data.similarities import Similarities
@@ -22,6 +23,10 @@ class HitVoter(Voter):
     coverage: tuple[float, float] | None = field(default=None, kw_only=True)
 
     source_kind = SEARCH
+
+    def is_weighed_in(self, aspect: Aspect) -> bool:
+        """Among EC numbers, a crowd of remote hits would outvote the closest. See distinct.py."""
+        return self.suits(aspect) and not aspect.is_ec
 
     @abstractmethod
     def weigh(self, bits: Floats, closeness: Floats) -> Floats:

@@ -63,6 +63,10 @@ class Voter(ABC):
         """Say whether the voter is heard in an aspect. In any other, its weight is 0."""
         return True
 
+    def is_weighed_in(self, aspect: Aspect) -> bool:
+        """Say whether a new combiner may give the voter a weight. No saved model depends on it."""
+        return self.suits(aspect)
+
     @classmethod
     @abstractmethod
     def fit(cls, kind: str, source: str, reference: Similarities | None, training: Ints) -> Self:
