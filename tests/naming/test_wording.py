@@ -97,7 +97,7 @@ def test_two_regions_are_named_in_their_order():
     second = Naming("sugar kinase family protein", 0.8, ec=["2.7.1.-"], is_family=True)
     joined = join_names([first, Naming(), second])
     assert joined.product == "bifunctional enolase/sugar kinase family protein"
-    assert joined.product_probability == pytest.approx(0.72)
+    assert joined.product_probability == pytest.approx(0.8)
     assert (joined.gene, joined.ec) == ("", ["2.7.1.-", "4.2.1.11"])
 
 

@@ -1,7 +1,6 @@
 """One name for a protein whose regions belong to different families."""
 
 from collections.abc import Sequence
-from math import prod
 
 from signpair.naming.families import core_of
 from signpair.naming.kingdoms import split_location
@@ -13,8 +12,8 @@ from signpair.naming.words import words_of
 def join_names(regions: Sequence[Naming]) -> Naming:
     """Join the names of a protein's regions, which come in their order along it.
 
-    The probability is that of all the names being right. No region's gene symbol is kept, since it
-    would stand for only a part of the gene.
+    The probability is that of the least sure name. No region's gene symbol is kept, since it would
+    stand for only a part of the gene.
 
     >>> regions = [Naming("enolase", 0.9), Naming("triosephosphate isomerase", 0.8)]
     >>> join_names(regions).product
@@ -25,13 +24,14 @@ def join_names(regions: Sequence[Naming]) -> Naming:
         return named[0] if named else Naming()
     start = "bifunctional " if len(named) == 2 else "multifunctional "
     parts = [_part(region.product) for region in named]
-    forms = parts, [core_of(part) for part in parts], [core_of(part).split()[-1] for part in parts]
+    cores = [core_of(part) for part in parts]
+    forms = parts, cores, [_last_words(core) for core in cores]
     is_family = any(region.is_family for region in named)
     end = " family protein" if is_family else ""
     products = (_joined(form, start, end) for form in forms)
     return Naming(
         next((name for name in products if len(name) <= LONGEST), start + "fusion protein"),
-        prod(region.product_probability or 0 for region in named),
+        min(region.product_probability or 0 for region in named),
         ec=sorted({number for region in named for number in region.ec}),
         supporters=[hit for region in named for hit in region.supporters],
         is_family=is_family,
@@ -48,6 +48,17 @@ def _joined(parts: list[str], start: str, end: str) -> str:
     if len(set(parts)) == 1:
         return f"{text.removesuffix(' protein')} fusion protein"
     return start + (text.removesuffix(" protein") + end if end else text)
+
+
+def _last_words(name: str) -> str:
+    """Return the shortest ending that says something.
+
+    >>> _last_words("sugar kinase"), _last_words("vegetative incompatibility protein")
+    ('kinase', 'incompatibility protein')
+    """
+    words = name.split()
+    endings = (" ".join(words[start:]) for start in reversed(range(len(words))))
+    return next(filter(words_of, endings), name)
 
 
 def _distinct(regions: Sequence[Naming]) -> list[Naming]:
