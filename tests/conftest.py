@@ -11,8 +11,10 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture
-def run(capsys):
+def run(capsys, monkeypatch):
     """Runs the `signpair` command, and gives its exit code, output and messages."""
+    # Or the messages would depend on how long the first compilation takes.
+    monkeypatch.setattr("signpair.progress.LOG_INTERVAL", float("inf"))
 
     def run(*arguments):
         try:

@@ -46,7 +46,8 @@ def test_the_schema_offers_what_the_code_has_and_the_readme_explains_every_key()
     assert keys["features"]["anyOf"][0]["items"]["enum"] == list(FEATURE_MAPS)
     assert keys["methods"]["anyOf"][0]["items"]["enum"] == [*METHODS, "ensemble"]
     assert sections["SolverSettings"]["name"]["enum"] == list(SOLVERS)
-    inline = ("Columns", "Download", "MergedTerms")  # the manual shows these as {key: ...}
+    # The manual shows these as {key: ...}.
+    inline = ("Columns", "Download", "GenomeSettings", "MergedTerms")
     names = [*keys, *(key for name, own in sections.items() if name not in inline for key in own)]
     names += [key for kind in SOURCES.values() for key in kind.settings.model_fields]
     manual = (ROOT / "config/README.md").read_text()

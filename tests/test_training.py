@@ -40,7 +40,8 @@ def test_records_and_a_frame_give_the_model_that_files_give(study, tmp_path):
 
 def test_a_frame_holds_the_commands_table(run, study):
     out = run("predict", study.model, study.queries, "--calls-only", "--ids", "accession")[1]
-    expected = pd.read_csv(io.StringIO(out), sep="\t", dtype={"homologue": "boolean"})
+    truths = dict.fromkeys(["homologue", "by_experiment"], "boolean")
+    expected = pd.read_csv(io.StringIO(out), sep="\t", dtype=truths)
     model = signpair.load_model(study.model)
     records = list(SeqIO.parse(study.queries, "fasta"))
     for queries in (study.queries, records, {record.id: str(record.seq) for record in records}):

@@ -112,7 +112,9 @@ def test_vectors_are_as_wide_as_asked():
     assert int(os.environ.get("EXPECTED_WIDTH", vectors.WIDTH)) == vectors.WIDTH
 
 
-@pytest.mark.parametrize("processor", OLDER)
+@pytest.mark.parametrize(
+    "processor", [pytest.param(p, marks=() if p == "sse2" else pytest.mark.slow) for p in OLDER]
+)
 def test_on_an_older_processor(processor):
     name, features, width = OLDER[processor]
     if not {feature[1:] for feature in features.split(",")} <= set(vectors.FEATURES):

@@ -473,6 +473,7 @@ def test_beyond_its_room_the_page_says_so_and_still_counts_all(
     expect(tab.locator("#notice")).to_contain_text("This page does not hold every protein.")
 
 
+@pytest.mark.slow
 def test_30000_proteins_fit_with_all_their_reasons(tmp_path, read_page, visit):
     """Random terms and numbers, and hits among 100,000 proteins, compress worse than real ones."""
     rng = random.Random(0)

@@ -109,9 +109,10 @@ def test_a_limit_is_met_before_any_search(project, reference, change, message):
     assert not list(project.folder.glob("results/.work/toy/search_sample"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("engine", "split"),
-    [("scan", "species"), pytest.param("diamond", "random", marks=pytest.mark.slow)],
+    [("scan", "species"), ("diamond", "random")],
 )
 def test_chosen_categories_with_the_search_and_composition(project, reference, engine, split):
     configured(project, reference).dataset |= {"categories": ["cytosol", "membrane"]}
@@ -125,6 +126,7 @@ def test_chosen_categories_with_the_search_and_composition(project, reference, e
     pd.testing.assert_frame_equal(project.table("predictions"), expected)
 
 
+@pytest.mark.slow
 def test_the_swissprot_config_builds_a_model_from_a_local_server(
     project, reference, tmp_path, monkeypatch
 ):

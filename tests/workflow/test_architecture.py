@@ -14,7 +14,7 @@ EXAMPLE = re.compile(r"```python\n# (\S+)\n(.*?)```\n\n```text\n(\w+): (.*?)\n``
 
 @pytest.mark.slow
 def test_a_method_a_source_and_a_format_are_each_a_file_and_a_line(project, tmp_path, monkeypatch):
-    for folder in ("src", "workflow", "envs"):
+    for folder in ("src", "workflow", "envs", "resources"):
         shutil.copytree(ROOT / folder, tmp_path / "copy" / folder)
     monkeypatch.setitem(toy.ENVIRONMENT, "PYTHONPATH", str(tmp_path / "copy/src"))
     for name, code, table, line in EXAMPLE.findall((ROOT / "docs/architecture.md").read_text()):

@@ -66,6 +66,7 @@ def hits(project, monkeypatch):
         server.shutdown()
 
 
+@pytest.mark.slow
 def test_the_generic_profile_retries_killed_jobs_with_more_and_downloads_on_the_login_node(
     project, hits, tmp_path, monkeypatch
 ):

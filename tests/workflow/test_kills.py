@@ -133,6 +133,7 @@ def test_random_kills_and_edits_leave_no_trace(
     assert finished.outputs() == relabelled
 
 
+@pytest.mark.slow
 def test_a_kill_and_a_full_disk_end_in_the_tables_of_an_undisturbed_run(project, tmp_path):
     random = np.random.default_rng(0)
     sequences = SEQUENCES + [random_protein(random, 400) for _ in range(520)]  # three blocks

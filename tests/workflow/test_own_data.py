@@ -43,6 +43,7 @@ def test_a_dataset_past_a_limit_is_refused_at_once(project):
     assert "`limits: {proteins: 96}`" in project.fail()
 
 
+@pytest.mark.slow
 def test_the_papers_config_runs_on_files_in_its_formats(project):
     scores = smith_waterman(SEQUENCES, normalize=True)
     centred = scores - scores.mean(axis=0) - scores.mean(axis=1, keepdims=True) + scores.mean()

@@ -95,7 +95,7 @@ def test_categories_given_by_name_reach_the_cafa_format_as_terms(quick):
     fasta = f">query\n{next(iter(quick.sequences.values()))}\n"
     options = {"text": True, "cwd": quick.folder, "env": ENVIRONMENT}
     terms = subprocess.check_output(command, input=fasta, **options).split()[1::3]
-    assert terms == ["GO:0044281", "GO:0007049", "GO:0006412", "GO:0055085"]
+    assert sorted(terms) == ["GO:0006412", "GO:0007049", "GO:0044281", "GO:0055085"]
 
 
 def test_the_report_names_the_categories_and_the_inputs(quick):

@@ -34,6 +34,7 @@ def test_additions_realign_nothing_and_keep_the_other_numbers(finished):
     pd.testing.assert_frame_equal(kept.reset_index(drop=True), before, check_exact=True)
 
 
+@pytest.mark.slow
 def test_the_ensemble_follows_its_members_order_and_the_solver_settings(project):
     def saved():
         jobs = project.run("results/toy/tables/model.tsv")
@@ -92,6 +93,7 @@ def test_other_scoring_or_sequences_leave_no_stale_result(finished, triggers):
     assert finished.tables()["repeats.tsv"] != first["repeats.tsv"]
 
 
+@pytest.mark.slow
 def test_edited_queries_and_deleted_folders_are_made_good(finished):
     finished.write_fasta("queries.fasta", SEQUENCES[:1])
     finished.dataset["queries"] = ["queries.fasta"]
@@ -114,7 +116,7 @@ def test_new_code_reruns_only_the_stages_that_it_decides(finished, tmp_path, mon
         assert old in path.read_text()
         path.write_text(path.read_text().replace(old, new))
 
-    for folder in ("src", "workflow", "envs"):
+    for folder in ("src", "workflow", "envs", "resources"):
         shutil.copytree(ROOT / folder, tmp_path / "release" / folder)
     monkeypatch.setitem(toy.ENVIRONMENT, "PYTHONPATH", str(tmp_path / "release/src"))
     edit("report/templates/report.css", "body {", "body { --edited: 1;")
@@ -131,6 +133,7 @@ def test_new_code_reruns_only_the_stages_that_it_decides(finished, tmp_path, mon
     assert finished.run(MATRIX)["align"] == 1
 
 
+@pytest.mark.slow
 def test_a_touched_copy_without_records_computes_nothing_unless_forced(undisturbed, tmp_path):
     project = undisturbed.copy_to(tmp_path / "copy", ignore=shutil.ignore_patterns(".snakemake"))
     paths = list(project.folder.rglob("*"))

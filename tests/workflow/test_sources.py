@@ -38,6 +38,7 @@ def test_an_added_alignment_keeps_the_old_fits_and_travels_in_the_model(project)
     assert predict(project).stdout == project.tables()["predictions.tsv"]
 
 
+@pytest.mark.slow
 def test_search_hits_and_every_kernel_method(project):
     bits = 0.385 * smith_waterman(SEQUENCES) + 4.6
     lines = (f"P{i}\tP{j}\t{bits[i, j]:.1f}\n" for i, j in np.argwhere(bits > 20))
