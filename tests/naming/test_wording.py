@@ -109,3 +109,8 @@ def test_a_repeated_region_is_named_once():
 def test_a_joined_name_is_not_too_long():
     regions = [Naming(f"{'long ' * 12}{enzyme}", 0.9) for enzyme in ("kinase", "lyase")]
     assert join_names(regions).product == "bifunctional kinase/lyase"
+
+
+@pytest.mark.parametrize("name", ["large subunit GTPase", "replication protein A", "small chain"])
+def test_what_is_left_of_a_name_is_no_family_if_it_says_nothing(name):
+    assert {"large", "small", "replication protein"}.isdisjoint(families_of(name).values())

@@ -32,7 +32,10 @@ _TOO_BROAD = re.compile(
     r"(?:synth(?:et)?ase|ligase|receptor|regulator|activator|repressor|carrier|channel|pump"
     r"|(?:\S+ )?\S*protein|\S+ factor)"
 )
-_TOO_VAGUE = re.compile(r"(?:protein )?\S{,2}(?: protein)?|(?:binding|membrane|regulatory) protein")
+_TOO_VAGUE = re.compile(
+    r"(?:protein )?\S{,2}(?: protein)?|(?:binding|membrane|regulatory) protein"
+    r"|(?:large|small|replication|transport|pathogen|mitochondrial|nucleolar)(?: protein)?"
+)
 _LOCANT = re.compile(r"^[\d,']+-(?=[a-z]+ase$)|^[NOCS]-(?=[a-z]+ase$)")
 _PROTEIN_BEFORE_SYMBOL = re.compile(r"(?<!\S)protein (?=\S*[A-Z\d]\S*$)|^protein (?=\S+$)")
 _ENDING = re.compile(r"(?: protein)?(?:-like|-related)?(?:[ -](?:super)?family)*(?: protein)?$")
