@@ -102,6 +102,15 @@ def test_a_crowd_of_strains_votes_once(swissprot):
     assert len({row.tobytes() for row in aspect.positive(voters).toarray()}) == len(voters)
 
 
+def test_a_frequent_ec_number_has_no_head_start(swissprot):
+    numbers = ["3.1.1.1", "3.1.1.2"]  # Thirty entries have the first, and one has the second.
+    stranger = random_protein(np.random.default_rng(1), 100)
+    rows = swissprot.model.predict({"query": stranger}, min_probability=0).set_index("category")
+    assert rows.baseline[numbers[0]] == rows.baseline[numbers[1]]
+    frequent, rare = probabilities(swissprot.model, swissprot.rare)[numbers]
+    assert rare > 0.7 > frequent
+
+
 def test_the_studied_entries_keep_a_list_of_hits_to_themselves(swissprot):
     model = swissprot.model
     search = replace(model.sources["search"], hits=1, depth=1)

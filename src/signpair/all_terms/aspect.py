@@ -12,6 +12,7 @@ from signpair.data.kinds import OTHER, kinds_of
 from signpair.data.labels import Group, Labels, Term
 
 PSEUDOCOUNT = 0.1
+EC_PRIOR = 1e-4
 SPECIFIC = 0.05  # a term is specific if it has a smaller share of the labelled proteins
 
 
@@ -22,6 +23,7 @@ class Aspect:
     labels: Labels
     group: Group
     pseudocount: float = PSEUDOCOUNT
+    ec_prior: float | None = EC_PRIOR  # without one, EC numbers start from their frequencies too
 
     @property
     def name(self) -> str:
@@ -80,6 +82,22 @@ class Aspect:
         counts = (self.labels.counts - left_out)[self.group.terms]
         n_labelled = len(self.group.labelled) - len(proteins)
         return np.asarray((counts + self.pseudocount) / (n_labelled + 1))
+
+    @property
+    def has_equal_priors(self) -> bool:
+        """An EC number's frequency shows how many strains were curated, more than how common it is.
+
+        Starting from it, a remote hit with a frequent number would beat a closer hit.
+        """
+        return self.is_ec and self.ec_prior is not None
+
+    @cached_property
+    def priors(self) -> Floats:
+        """A term's prior is its probability before anything is known of the query."""
+        return self.priors_from(self.frequencies)
+
+    def priors_from(self, frequencies: Floats) -> Floats:
+        return np.full(len(frequencies), self.ec_prior) if self.has_equal_priors else frequencies
 
     @cached_property
     def links(self) -> Links:

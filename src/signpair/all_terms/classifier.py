@@ -46,6 +46,7 @@ class AllTerms(Classifier):
     combiners: list[Combiner]  # for each aspect; they give the networks no weight
     network_combiners: list[NetworkCombiner]  # for each aspect, if there are networks
     region_rule: RegionRule | None = None  # without one, a query always votes as a whole
+    ec_prior: float | None = None  # without one, EC numbers start from their frequencies
 
     kind = "all_terms"
     has_all_terms = True
@@ -90,6 +91,7 @@ class AllTerms(Classifier):
         known = labels.ontology.names.keys() >= {term.id for term in labels.terms}
         require(known, "the ontology lacks one of the terms")
         require(0 < self.pseudocount < 1, "the pseudocount is out of range")
+        require(self.ec_prior is None or 0 < self.ec_prior < 1, "the EC prior is out of range")
         for expansion in self.expansions:
             require(expansion.source in sources, "a head's source is missing")
             expansion.check(sources[expansion.source].dimensions)
@@ -151,7 +153,7 @@ class AllTerms(Classifier):
             [features(self.expansions, self.intercept_scale, similarities, row) for row in rows]
         )
         return {
-            number: self.heads[number].guess(queries, scorers[number][NEW].aspect.frequencies)
+            number: self.heads[number].guess(queries, scorers[number][NEW].aspect.priors)
             for number in {number for query in block for number in query.groups}
         }
 
@@ -169,7 +171,8 @@ def _aspect_scorers(
     """Return a scorer for each aspect and network status. They are kept between batches."""
     scorers = []
     for number, group in enumerate(labels.groups):
-        aspect, plain = Aspect(labels, group, classifier.pseudocount), classifier.combiners[number]
+        aspect = Aspect(labels, group, classifier.pseudocount, classifier.ec_prior)
+        plain = classifier.combiners[number]
         by_status = [(plain, np.zeros(len(group.terms)))]
         if classifier.networks:
             network = classifier.network_combiners[number]

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from signpair.all_terms.aspect import PSEUDOCOUNT, SPECIFIC, Aspect
+from signpair.all_terms.aspect import EC_PRIOR, PSEUDOCOUNT, SPECIFIC, Aspect
 from signpair.all_terms.classifier import AllTerms
 from signpair.all_terms.combiner import Combiner, NetworkCombiner, member_names, member_scores
 from signpair.all_terms.head import INTERCEPT_SCALE, Expansion, Head, features, fit_heads
@@ -47,7 +48,7 @@ def fit_all_terms(
     `similarities` has every source's rows for the sample.
     """
     labels, training = sample.visible(labels), np.flatnonzero(sample.training)
-    aspects = [Aspect(labels, group, PSEUDOCOUNT) for group in labels.groups]
+    aspects = [Aspect(labels, group, PSEUDOCOUNT, EC_PRIOR) for group in labels.groups]
     vectors = {name: rows for name, rows in reference_features.items() if isinstance(rows, Vectors)}
     rule, searched = default_region_rule(), similarities[SEARCH]
     assert isinstance(searched, Searched)
@@ -74,6 +75,7 @@ def fit_all_terms(
         [combiner for _, combiner, _ in fits],
         [network_combiner for _, _, network_combiner in fits if network_combiner],
         rule,
+        EC_PRIOR,
     )
 
 
@@ -103,8 +105,7 @@ class _Fitter:
         labelled = aspect.group.labelled
         fold_of = _folds(self.sample)[labelled]
         folds = [labelled[fold_of == number] for number in range(FOLDS)]
-        positive = aspect.labels.positive[:, aspect.group.terms]
-        heads = fit_heads(self.expansions, self.vectors, positive, folds)
+        heads = self._heads(aspect, folds)
         nothing, scores = np.empty(0, bool), np.empty((len(member_names(self.voters)), 0))
         queries = [_Candidates(np.empty(0, int), scores, nothing, nothing, False)]
         for fold in folds:
@@ -114,23 +115,30 @@ class _Fitter:
         self.shown.advance(1 / (FOLDS + 1))
         return next(heads), combiner, network_combiner
 
+    def _heads(self, aspect: Aspect, folds: list[Ints]) -> Iterator[Head]:
+        if aspect.has_equal_priors:  # A head would learn the frequencies again.
+            return repeat(Head.without_terms(self.expansions))
+        positive = aspect.labels.positive[:, aspect.group.terms]
+        return fit_heads(self.expansions, self.vectors, positive, folds)
+
     def _queries(self, aspect: Aspect, fold: Ints, head: Head) -> Iterator[_Candidates]:
         """Score the sample's queries that are in the fold, as if their groups were new."""
         queries, group_ids = self.sample.queries, self.sample.group_ids
         rows = np.flatnonzero(np.isin(queries, fold))
         for group_id in np.unique(group_ids[queries[rows]]):
             frequencies = aspect.frequencies_without(fold[group_ids[fold] == group_id])
+            priors = aspect.priors_from(frequencies)
             eligible = Eligible(aspect.labelled, group_ids, group_id)
             for row in rows[group_ids[queries[rows]] == group_id]:
                 protein = queries[row : row + 1]
                 query = features(self.expansions, INTERCEPT_SCALE, self.vectors, protein)
-                (guesses,) = head.guess(query, frequencies)
+                (guesses,) = head.guess(query, priors)
                 candidates = candidates_of(self.voters, self.similarities, row)
                 votes = Votes.collect(aspect, self.voters, candidates, eligible)
-                yield self._candidates(protein, frequencies, guesses, votes)
+                yield self._candidates(protein, priors, guesses, votes)
                 if row in self.pieces.row_of:
                     votes = Votes.collect(aspect, self.voters, self._hits_of_piece(row), eligible)
-                    candidates_of_piece = self._candidates(protein, frequencies, guesses, votes)
+                    candidates_of_piece = self._candidates(protein, priors, guesses, votes)
                     yield _as_piece(candidates_of_piece, frequencies)
 
     def _hits_of_piece(self, row: int) -> list[Ballots]:
@@ -142,7 +150,7 @@ class _Fitter:
         ]
 
     def _candidates(
-        self, protein: Ints, frequencies: Floats, guesses: Floats, votes: Votes
+        self, protein: Ints, priors: Floats, guesses: Floats, votes: Votes
     ) -> _Candidates:
         is_considered = guesses > CANDIDATE
         is_considered[votes.terms] = True  # any other term's shares are below its guess
@@ -154,7 +162,7 @@ class _Fitter:
         aspect, terms = votes.aspect, terms[kept]
         return _Candidates(
             terms,
-            member_scores(frequencies[terms], guesses[terms], shares[:, kept]),
+            member_scores(priors[terms], guesses[terms], shares[:, kept]),
             have_terms(aspect.labels, protein, aspect.group.terms[terms])[:, 0],
             likely[kept],
             votes.has_partner,

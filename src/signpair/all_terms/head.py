@@ -75,6 +75,12 @@ class Head:
     weights: Floats  # (n_common, n_features)
     floor: float  # the share of a term's frequency, and of its absence, that a guess must leave
 
+    @classmethod
+    def without_terms(cls, expansions: list[Expansion]) -> Self:
+        """Return a head that leaves every guess at the term's prior."""
+        width = sum(expansion.width for expansion in expansions) + 1
+        return cls(np.arange(0), np.empty((0, width), np.float32), FLOOR)
+
     def guess(self, features: Floats, frequencies: Floats) -> Floats:
         """Return probabilities (n_proteins, n_terms), from features (n_proteins, n_features)."""
         guesses, usual = np.tile(frequencies, (len(features), 1)), frequencies[self.terms]

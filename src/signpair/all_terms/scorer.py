@@ -34,7 +34,7 @@ class AspectScorer:
 
         guesses, in_model = all_guesses[terms], self.aspect.group.terms[terms]
         shares = votes.shares(terms, guesses)
-        scores = member_scores(self.aspect.frequencies[terms], guesses, shares)
+        scores = member_scores(self.aspect.priors[terms], guesses, shares)
         log_odds = self.combiner.log_odds(votes.voters, scores) + self.shifts[terms]
         log_odds[absent[in_model]] = -np.inf
         origins = origins_of(log_odds, links.children, links.parents)
@@ -72,4 +72,4 @@ class AspectScorer:
     @cached_property
     def _least_guesses(self) -> Floats:
         log_odds = logit(self.least_probability) - self.shifts
-        return self.combiner.least_guesses(self.aspect.frequencies, log_odds)
+        return self.combiner.least_guesses(self.aspect.priors, log_odds)

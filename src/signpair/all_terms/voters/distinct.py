@@ -18,7 +18,7 @@ from signpair.model.lookup import label_fingerprints
 
 GUESS_WEIGHT = 1.0
 LEAST_BITS = 12.0
-UNIT_CLOSENESS, POWER = 0.1, 5.0
+UNIT_CLOSENESS, POWER = 0.1, 4.5
 
 
 @dataclass(frozen=True, eq=False)
