@@ -30,6 +30,15 @@ METHYLTRANSFERASE = "23S rRNA (uracil(1939)-C(5))-methyltransferase RlmD"
         ("F-box protein At3g17560, chloroplastic", "F-box protein, chloroplastic"),
         ("Ankyrin repeat-containing protein YCR051W", "ankyrin repeat-containing protein"),
         ("UPF0711 protein C18orf21", "UPF0711 family protein"),
+        ("Niemann-Pick C1 protein", "Niemann-Pick C1 protein"),
+        ("Trans-Golgi network protein", "trans-Golgi network protein"),
+        ("Fermitin family homolog 2", "fermitin family protein"),
+        ("Protein mab-21-like 1", "mab-21-like protein"),
+        (
+            "UDP-N-acetylglucosamine--N-acetylmuramyl-(pentapeptide) pyrophosphoryl-undecaprenol "
+            "N-acetylglucosamine transferase",
+            "pyrophosphoryl-undecaprenol N-acetylglucosamine transferase",
+        ),
         ("Lon protease homolog 2, peroxisomal", "Lon protease, peroxisomal"),
         ("Urease accessory protein UreF 2", "urease accessory protein UreF"),
         ("Bifunctional protein GlmU [Includes: A; B]", "bifunctional protein GlmU"),
@@ -76,6 +85,8 @@ def test_no_name_or_family_breaks_a_rule(text):
     [
         ("chemotaxis protein CheY", "chemotaxis CheY family protein"),
         ("kinesin light chain", "kinesin family protein"),
+        ("glutaminase kidney isoform", "glutaminase family protein"),
+        ("casein kinase I isoform alpha", "casein kinase family protein"),
         ("zinc import ATP-binding protein ZnuC", "ABC transporter ATP-binding family protein"),
         ("protein-L-isoaspartate O-methyltransferase", "methyltransferase family protein"),
     ],
@@ -114,3 +125,11 @@ def test_a_joined_name_is_not_too_long():
 @pytest.mark.parametrize("name", ["large subunit GTPase", "replication protein A", "small chain"])
 def test_what_is_left_of_a_name_is_no_family_if_it_says_nothing(name):
     assert {"large", "small", "replication protein"}.isdisjoint(families_of(name).values())
+
+
+@pytest.mark.parametrize(
+    "stem", ["50S ribosomal protein L7/L12", "ribosomal protein S4", "solute carrier family 22"]
+)
+def test_no_family_is_all_the_ribosomal_proteins_or_all_the_carriers(stem):
+    names = map(family_name, families_of(stem).values())
+    assert not [name for name in names if re.search("(ribosomal|carrier) family protein", name)]

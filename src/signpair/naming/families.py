@@ -11,8 +11,9 @@ _SUFFIX = " family protein"
 
 # A gene symbol, a letter, a numeral or a subunit at the end of a name.
 _DESIGNATOR = re.compile(
-    r"(?: (?:(?:large|small|light|heavy|catalytic|regulatory|alpha|beta|gamma|delta) )?"
-    r"(?:subunit|chain|member|sub-?family|type|component)(?: \S+)?"
+    r"(?: (?:(?:large|small|light|heavy|catalytic|regulatory|alpha|beta|gamma|delta|common"
+    r"|brain|heart|kidney|liver|muscle) )?"
+    r"(?:subunit|chain|member|sub-?family|type|component|isoform|isozyme)(?: \S+)?"
     r"| (?!P450|ATPase|GTPase)(?:\S*[A-Z\d]\S{0,3}|[a-z]{3}-?\d+|alpha|beta|gamma|delta)"
     r"| [(\[][^ ]*[)\]]|, .*)$"
 )
@@ -35,6 +36,7 @@ _TOO_BROAD = re.compile(
 _TOO_VAGUE = re.compile(
     r"(?:protein )?\S{,2}(?: protein)?|(?:binding|membrane|regulatory) protein"
     r"|(?:large|small|replication|transport|pathogen|mitochondrial|nucleolar)(?: protein)?"
+    r"|(?:\S+ )*ribosomal(?: subunit)?(?: protein)?|solute carrier(?: family)?"
 )
 _LOCANT = re.compile(r"^[\d,']+-(?=[a-z]+ase$)|^[NOCS]-(?=[a-z]+ase$)")
 _PROTEIN_BEFORE_SYMBOL = re.compile(r"(?<!\S)protein (?=\S*[A-Z\d]\S*$)|^protein (?=\S+$)")

@@ -46,6 +46,8 @@ _REPLACEMENTS = [
         (r"ignalling", "ignaling"),
         (r"\bfibre", "fiber"),
         (r"([Pp]rotein|family|domain) \1\b", r"\1"),
+        (r" family(?=,|$)", " family protein"),
+        (r"^[Pp]rotein (?=\S+-like protein)", ""),
         (r"\biron chelatin\b", "iron chelate"),
         (r"[;|]", ","),
         (r"(?<=\w)\. ", " "),
@@ -78,7 +80,8 @@ _CAPITALISED = re.compile(r"[A-Z][a-z]{2,}(?![A-Za-z]*[A-Z\d])")
 _PROPER = re.compile(
     r"(?:Holliday|Golgi|Rieske|Kunitz|Kazal|Bowman|Baeyer|Fanconi|Willebrand|Lon|Clp|Ras|Rab|Rho"
     r"|Ran|Rac|Sec|Tat|Maf|Myb|Nif|Tol|Nudix|Ser|Thr|Tyr|Leu|Glu|Asp|Lys|Xaa|Cys|Ala|Arg|Pro|His"
-    r"|Met|Phe|Gly|Trp|Hsp|Trk|Ktr|Mce|Arf|Wnt|Bcl|Sm|Lsm|Snf|Fe)\b"
+    r"|Met|Phe|Gly|Trp|Hsp|Trk|Ktr|Mce|Arf|Wnt|Bcl|Sm|Lsm|Snf|Fe"
+    r"|(?!Anti|Split|Trans)[A-Z][a-z]+-[A-Z][a-z]{3,})\b"
 )
 
 
@@ -102,9 +105,7 @@ def tidy(name: str) -> str:
     name = _without_locus_tags(certain)
     for pattern, replacement in _REPLACEMENTS:
         name = pattern.sub(replacement, name)
-    name = _lower_case(name)
-    if len(name) > LONGEST:
-        name = name.rpartition(", ")[0]
+    name = _lower_case(_shortened(name))
     if _SAYS_NOTHING.fullmatch(name.partition(", ")[0]) or not is_acceptable(name):
         return ""
     return PUTATIVE + name if is_doubtful and len(PUTATIVE + name) <= LONGEST else name
@@ -134,6 +135,17 @@ def _without_locus_tags(name: str) -> str:
         elif word.endswith(",") and kept:
             kept[-1] += ","
     return " ".join(kept)
+
+
+def _shortened(name: str) -> str:
+    """A name that is too long loses its last clause, or else an enzyme's first substrate."""
+    if len(name) <= LONGEST:
+        return name
+    if ", " in name:
+        return name.rpartition(", ")[0]
+    first, _, rest = name.partition(" ")
+    is_enzyme = " " in rest and rest.endswith("ase") and "/" not in name
+    return rest if is_enzyme and "-" in first else ""
 
 
 def _lower_case(name: str) -> str:
