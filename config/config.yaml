@@ -24,7 +24,7 @@ datasets:
     sources: [smith_waterman, composition] # config/README.md has more, such as ESM-2
     queries: [] # further FASTA files to annotate
 
-  # Every term of GO, however rare. To annotate a new genome, list it under `queries`. The more
+  # Every term of GO, however rare. To annotate a new genome, list it under `genomes`. The more
   # species a reference has, the better: see config/swissprot.yaml.
   - name: yeast_go
     sequences: resources/yeast/proteins.fasta.gz

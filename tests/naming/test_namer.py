@@ -47,6 +47,13 @@ def test_hits_that_agree_give_their_name_and_symbol():
     assert naming.product_probability > naming.gene_probability >= 0.7
 
 
+def test_a_name_that_only_another_kingdom_bears_is_less_probable():
+    def probability(kingdom):
+        return named([hit("Enolase", kingdom=kingdom)] * 3).product_probability
+
+    assert probability(Kingdom.PLANTS) < probability(BACTERIA) == probability(Kingdom.UNKNOWN)
+
+
 def test_a_crowd_of_remote_hits_does_not_outvote_close_ones():
     hits = [hit("Hexokinase", identity=0.85)] * 2 + [hit("Ribokinase", identity=0.45)] * 30
     assert named(hits).product == "hexokinase"

@@ -10,7 +10,7 @@ from scipy.special import expit
 from signpair.arrays import Bools, Floats
 
 FIRMNESS = 0.5  # of the prior on each weight: one over its variance
-N_SIGNED = 9  # the first features are evidence for a name, and so never count against it
+N_SIGNED = 10  # the first features are evidence for a name, and so never count against it
 
 
 @dataclass(frozen=True)

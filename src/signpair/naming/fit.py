@@ -31,12 +31,13 @@ PIECE_SHARES = 0.15, 0.4  # the least and the most of a protein that a piece has
 SHORTEST_PIECE = 30
 
 # These were fitted on Swiss-Prot. They are the prior of every fit, so a small reference keeps them.
-DEFAULTS = {
-    "product": Calibration([0.2, 3.9, 0.7, 2.0, 0.4, 0.4, 2.6, 0.0, 11.5, 0.2, 0.7, -6.6]),
-    "exact": Calibration([4.5, 0.9, 0.0, 5.7, 0.5, 0.6, 3.8, 1.6, 13.2, -0.4, 1.7, -10.9]),
-    "family": Calibration([0.0, 3.9, 0.3, 1.8, 0.4, 0.4, 1.8, 0.6, 13.5, 0.1, 0.7, -5.6]),
-    "symbol": Calibration([3.3, 1.4, 0.4, 2.9, 0.1, 0.4, 8.6, 1.0, 7.4, 0.0, -0.1, -5.7]),
+_WEIGHTS = {
+    "product": [0.2, 4.4, 0.6, 1.8, 0.4, 0.5, 2.1, 0.0, 14.0, 1.1, 0.1, 0.0, 0.4, -6.5],
+    "exact": [5.5, 0.5, 0.3, 5.7, 0.4, 0.7, 3.3, 0.7, 14.6, 2.1, -0.4, 1.5, 1.4, -11.4],
+    "family": [0.0, 4.7, 0.2, 1.7, 0.3, 0.4, 1.1, 0.0, 14.4, 1.0, 0.1, 0.1, 0.4, -5.4],
+    "symbol": [3.3, 1.4, 0.4, 2.9, 0.1, 0.4, 8.6, 1.0, 7.4, 0.5, 0.0, -0.1, 0.0, -5.7],
 }
+DEFAULTS = {kind: Calibration(weights) for kind, weights in _WEIGHTS.items()}
 
 Example = tuple[str, list[float], bool]  # which calibration, the features, and whether it is right
 

@@ -28,8 +28,10 @@ FEATURES = (
     "hit_coverage",  # of the best supporter; this and the next two are 0 where all is well
     "query_coverage",
     "completeness",  # it falls as the supporter reaches further beyond the query's ends
+    "own_kingdom",  # -1 if the name is borne only in other kingdoms, which may have their own words
     "length",  # the log of the number of words
     "is_partial",
+    "is_eukaryote",  # its relatives share a name down to a lower identity than a prokaryote's do
 )
 
 
@@ -191,6 +193,8 @@ def _features(
         min(coverage.of_hit - rule.whole, 0),
         min(coverage.of_query - rule.whole, 0),
         min(rule.overhang - coverage.lacking, 0),
+        -float(all(voters.is_foreign(voter) for voter in supporters)),
         math.log(n_words),
         float(voters.query.is_partial),
+        float(voters.kingdom in EUKARYOTES),
     ]

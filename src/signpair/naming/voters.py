@@ -123,6 +123,10 @@ class Voters:
     def is_piece_of(self, voter: Voter) -> bool:
         return self.coverage(voter).lacking > self.rule.overhang
 
+    def is_foreign(self, voter: Voter) -> bool:
+        """True if the hit is known to be of another kingdom than the query."""
+        return voter.kingdom not in (Kingdom.UNKNOWN, self.kingdom)
+
     def bits(self, voter: Voter) -> float:
         return float(self._statistics.lam * voter.score / np.log(2))
 
