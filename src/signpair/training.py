@@ -63,7 +63,7 @@ def train(
     evidence
         "experimental", which is the default, "all", or a list of GO's evidence codes.
     taxonomy
-        NCBI's nodes.dmp, or its taxdump archive. With it, `predict` takes a `taxon`.
+        NCBI's nodes.dmp, or its taxdump archive. With the archive, a taxon can be any NCBI name.
     taxa
         A table of proteins and taxon ids, where the other files do not give them.
     config

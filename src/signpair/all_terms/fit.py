@@ -47,7 +47,8 @@ def fit_all_terms(
     `reference_features` has what each source but the search gives for the whole reference, and
     `similarities` has every source's rows for the sample.
     """
-    labels, training = sample.visible(labels), np.flatnonzero(sample.training)
+    labels = sample.visible(labels)
+    training = labels.labelled(second_tier=False)
     aspects = [Aspect(labels, group, PSEUDOCOUNT, EC_PRIOR) for group in labels.groups]
     vectors = {name: rows for name, rows in reference_features.items() if isinstance(rows, Vectors)}
     rule, searched = default_region_rule(), similarities[SEARCH]

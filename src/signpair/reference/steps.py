@@ -58,9 +58,13 @@ def open_source(
         id_map=dataset.id_map,
     )
     source = source_class(settings.kind).open(settings, context)
-    if dataset.all_terms and isinstance(source, Search):
-        return replace(source, first_part=_crowded_out(reference.labels))
-    return source
+    if not dataset.all_terms:
+        return source
+    labels = reference.labels
+    if isinstance(source, Search):
+        return replace(source, first_part=_crowded_out(labels))
+    # A protein of the second tier alone only ever votes as a hit.
+    return source.only_for(np.isin(labels.labelled(), labels.labelled(second_tier=False)))
 
 
 def _crowded_out(labels: Labels) -> Bools | None:

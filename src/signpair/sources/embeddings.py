@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 
 from signpair.archive import fields_of
-from signpair.arrays import Floats, Ints, check_array
+from signpair.arrays import Bools, Floats, Ints, check_array
 from signpair.data.proteins import Proteins
 from signpair.data.similarities import Similarities
 from signpair.data.vectors import SHARPNESS, Vectors
@@ -34,6 +34,7 @@ class Embeddings(Source):
     dtype: str
     sharpness: float
     vectors: Floats | None = None  # (n_reference, n_dimensions) in a model; no rows for all terms
+    needed: Bools | None = None  # (n_reference,) in training; the others get vectors of zeros
 
     @classmethod
     def open(cls, settings: SourceSettings, context: Context) -> Self:
@@ -112,13 +113,16 @@ class Embeddings(Source):
         size = self.checkpoint.size
         return Cost(size / FLOPS, 1e9 + 3 * size)
 
+    def only_for(self, needed: Bools) -> Self:
+        return self if needed.all() else replace(self, needed=needed)
+
     def for_model(self, kept: Ints, self_search: Similarities) -> Self:
         return replace(
             super().for_model(kept, self_search), vectors=np.array(self_search.scores[kept])
         )
 
     def for_all_terms(self, self_search: Similarities) -> Self:
-        return replace(self, vectors=np.array(self_search.scores[:0]))
+        return replace(self, vectors=np.array(self_search.scores[:0]), needed=None)
 
     def cached_in(self, folder: Path) -> Source:
         return _Cached(**fields_of(self), cache=folder)
@@ -126,11 +130,18 @@ class Embeddings(Source):
     def key(self) -> str:
         code = code_digest("sources")
         recipe = self.sha256, self.layers, self.pooling, self.dtype
-        return digest([recipe, code, self.reference.checksum()])
+        needed = None if self.needed is None else np.flatnonzero(self.needed).tolist()
+        return digest([recipe, needed, code, self.reference.checksum()])
 
     def compute(self, part: Part, engine: str, cache: Path) -> Floats:
-        sequences = self.reference.take(range(*part)).sequences
-        return self.select(Cache(cache, self.checkpoint, self.dtype).pooled(sequences))
+        proteins = np.arange(*part)
+        is_needed = np.ones(len(proteins), bool) if self.needed is None else self.needed[proteins]
+        width = len(self.pooling) * len(self.layers) * self.checkpoint.width
+        vectors = np.zeros((len(proteins), width), np.float32)
+        if sequences := self.reference.take(proteins[is_needed]).sequences:
+            pooled = Cache(cache, self.checkpoint, self.dtype).pooled(sequences)
+            vectors[is_needed] = self.select(pooled)
+        return vectors
 
     def recall(self, path: Path) -> Similarities:
         vectors = np.load(path, mmap_mode="r")

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from signpair import archive
-from signpair.arrays import Floats, Ints, stripes
+from signpair.arrays import Bools, Floats, Ints, stripes
 from signpair.data.proteins import Proteins
 from signpair.data.similarities import Similarities, remapped, stacked
 from signpair.data.statistics import Statistics
@@ -119,6 +119,10 @@ class Source(ABC):
 
     def cost(self) -> Cost:
         return Cost()
+
+    def only_for(self, needed: Bools) -> Self:
+        """Allow the self-search to skip the other proteins' rows, which will never be read."""
+        return self
 
     def for_model(self, kept: Ints, self_search: Similarities) -> Self:
         """Keep only these proteins as the reference, given the whole reference's self-search."""

@@ -20,6 +20,7 @@ class Checkpoint:
     folder: Path
     sha256: str  # of the weights
     layers: int
+    width: int  # of each layer's output
     size: int  # of the weights, in bytes
 
     @property
@@ -47,7 +48,7 @@ def find_checkpoint(name: str) -> Checkpoint:
         raise InputError(f"{name} has no {lacking[0]}. Give an ESM-2 model in Hugging Face format.")
     weights = _weights(folder)
     size = sum(path.stat().st_size for path in weights)
-    return Checkpoint(name, folder, _checksum(weights), _layers(folder / "config.json"), size)
+    return Checkpoint(name, folder, _checksum(weights), *_shape(folder / "config.json"), size)
 
 
 def _weights(folder: Path) -> list[Path]:
@@ -85,8 +86,9 @@ def _checksum(paths: list[Path]) -> str:
     return total.hexdigest()
 
 
-def _layers(path: Path) -> int:
+def _shape(path: Path) -> tuple[int, int]:
+    """Return the number of layers and their width."""
     with suppress(ValueError, LookupError, TypeError):
         if (config := json.loads(path.read_bytes()))["model_type"] == "esm":
-            return int(config["num_hidden_layers"])
+            return int(config["num_hidden_layers"]), int(config["hidden_size"])
     raise InputError(f"{path} does not describe an ESM model. Give an ESM-2 model.")
