@@ -130,13 +130,13 @@ class Experiment:
         return markdown_table(COST_HEADER, [training.row("train"), predicting.row("predict")])
 
     def run_with_embeddings(self, name: str) -> None:
-        """`signpair train` takes no sources, so this takes the same steps with a config."""
+        """This trains in a lasting folder, so that a second run finds the embeddings there."""
         work, model = self.work, self.work / "embeddings.signpair"
         dataset = {"name": "cafa3", "categories": "all"}
         for key, paths in self.files.items():
             dataset[key] = list(map(str, paths)) if len(paths) > 1 else str(paths[0])
         dataset["sources"] = ["search", "composition", proteomes.esm(name)]
-        (scratch := work / "embeddings").mkdir(exist_ok=True)  # This keeps the embeddings' cache.
+        (scratch := work / "embeddings").mkdir(exist_ok=True)
         train_dataset(check_config({"datasets": [dataset]}), Locator(scratch), 1, scratch).save(
             model
         )
