@@ -33,6 +33,7 @@ METHYLTRANSFERASE = "23S rRNA (uracil(1939)-C(5))-methyltransferase RlmD"
         ("Niemann-Pick C1 protein", "Niemann-Pick C1 protein"),
         ("Trans-Golgi network protein", "trans-Golgi network protein"),
         ("Fermitin family homolog 2", "fermitin family protein"),
+        ("Protein kinase-like protein SCY1", "protein kinase-like protein SCY1"),
         ("Protein mab-21-like 1", "mab-21-like protein"),
         (
             "UDP-N-acetylglucosamine--N-acetylmuramyl-(pentapeptide) pyrophosphoryl-undecaprenol "
@@ -84,6 +85,7 @@ def test_no_name_or_family_breaks_a_rule(text):
     ("stem", "family"),
     [
         ("chemotaxis protein CheY", "chemotaxis CheY family protein"),
+        ("ribosomal RNA small subunit methyltransferase H", "methyltransferase family protein"),
         ("kinesin light chain", "kinesin family protein"),
         ("glutaminase kidney isoform", "glutaminase family protein"),
         ("casein kinase I isoform alpha", "casein kinase family protein"),
@@ -128,8 +130,12 @@ def test_what_is_left_of_a_name_is_no_family_if_it_says_nothing(name):
 
 
 @pytest.mark.parametrize(
-    "stem", ["50S ribosomal protein L7/L12", "ribosomal protein S4", "solute carrier family 22"]
+    ("stem", "family"),
+    [
+        ("50S ribosomal protein L7/L12", "50S ribosomal L7/L12 family protein"),
+        ("large ribosomal subunit protein uL16", "large ribosomal subunit uL16 family protein"),
+        ("solute carrier family 22", "solute carrier family 22 protein"),
+    ],
 )
-def test_no_family_is_all_the_ribosomal_proteins_or_all_the_carriers(stem):
-    names = map(family_name, families_of(stem).values())
-    assert not [name for name in names if re.search("(ribosomal|carrier) family protein", name)]
+def test_a_ribosomal_protein_or_a_carrier_keeps_its_number_in_its_family(stem, family):
+    assert list(map(family_name, families_of(stem).values())) == [family]

@@ -13,7 +13,7 @@ _SUFFIX = " family protein"
 _DESIGNATOR = re.compile(
     r"(?: (?:(?:large|small|light|heavy|catalytic|regulatory|alpha|beta|gamma|delta|common"
     r"|brain|heart|kidney|liver|muscle) )?"
-    r"(?:subunit|chain|member|sub-?family|type|component|isoform|isozyme)(?: \S+)?"
+    r"(?:subunit|chain|member|sub-?family|type|component|isoform|isozyme)(?: \S+(?<!ase))?"
     r"| (?!P450|ATPase|GTPase)(?:\S*[A-Z\d]\S{0,3}|[a-z]{3}-?\d+|alpha|beta|gamma|delta)"
     r"| [(\[][^ ]*[)\]]|, .*)$"
 )
@@ -36,8 +36,9 @@ _TOO_BROAD = re.compile(
 _TOO_VAGUE = re.compile(
     r"(?:protein )?\S{,2}(?: protein)?|(?:binding|membrane|regulatory) protein"
     r"|(?:large|small|replication|transport|pathogen|mitochondrial|nucleolar)(?: protein)?"
-    r"|(?:\S+ )*ribosomal(?: subunit)?(?: protein)?|solute carrier(?: family)?"
 )
+# These proteins are unrelated to each other, and only the number gives the family.
+_NUMBERED = re.compile(r"(?:\S+ )*ribosomal(?: subunit)?(?: protein)?|solute carrier(?: family)?")
 _LOCANT = re.compile(r"^[\d,']+-(?=[a-z]+ase$)|^[NOCS]-(?=[a-z]+ase$)")
 _PROTEIN_BEFORE_SYMBOL = re.compile(r"(?<!\S)protein (?=\S*[A-Z\d]\S*$)|^protein (?=\S+$)")
 _ENDING = re.compile(r"(?: protein)?(?:-like|-related)?(?:[ -](?:super)?family)*(?: protein)?$")
@@ -91,7 +92,9 @@ def families_of(stem: str) -> dict[Words, str]:
     stem = _MANY_FUNCTIONS.sub("", stem)
     core = core_of(stem)
     families = [stem, core] if _SYMBOL.fullmatch(stem.removeprefix(core)) else [core]
-    if _CLASS.search(core):
+    if _NUMBERED.fullmatch(core):
+        families = [stem] if stem != core else []
+    elif _CLASS.search(core):
         parts = core.split()
         endings = (_LOCANT.sub("", " ".join(parts[start:])) for start in range(1, len(parts)))
         families += filter(_names_a_family, endings)

@@ -124,7 +124,7 @@ class Voters:
         return self.coverage(voter).lacking > self.rule.overhang
 
     def is_foreign(self, voter: Voter) -> bool:
-        """True if the hit is known to be of another kingdom than the query."""
+        """True if the hit's kingdom is known, and the query is not known to share it."""
         return voter.kingdom not in (Kingdom.UNKNOWN, self.kingdom)
 
     def bits(self, voter: Voter) -> float:
