@@ -2,7 +2,8 @@
 
 `profile` is a vote of the hits of a second search, which MMseqs2 makes with a profile of the first
 hits. `other_aspects` is a vote of the proteins whose terms in the other aspects are most like those
-of the query's hits. Each joins the usual votes, and the combiner is fitted again.
+of the query's hits that are labelled only there. Each joins the usual votes, and the combiner is
+fitted again. No fit here counts the pieces of proteins, since they have no profiles.
 
 Most of these targets are in the reference, labelled in another aspect, which no protein of a new
 genome is. So they are also scored with their own entries hidden. It needs Debian's mmseqs2.
@@ -25,7 +26,7 @@ from benchmarks.accuracy.cafa3 import Experiment
 from benchmarks.shared.measure import markdown_table
 from benchmarks.shared.sequences import read_proteins
 from signpair.align.hits import Allowed
-from signpair.all_terms import steps
+from signpair.all_terms import fit, steps
 from signpair.all_terms.aspect import Aspect
 from signpair.all_terms.evaluate.cafa import THRESHOLDS, curves
 from signpair.all_terms.training_data import TrainingData
@@ -49,7 +50,7 @@ MOST_ALIKE, SHARPNESS = 30, 4  # of the vote by other aspects
 
 
 class ByProfile:
-    """This gives a voter the profile's hits. A piece has its whole protein's id and hits."""
+    """This gives a voter the profile's hits in place of the search's."""
 
     hits: ClassVar[dict[str, pd.DataFrame]] = {}  # by query, with the columns `hit` and `bits`
 
@@ -115,7 +116,7 @@ def profile_hits(work: Path, queries: list[Proteins], reference: Proteins) -> pd
         (work / "profile.partial").rename(path)
     hits = pd.read_csv(path, sep="\t", names=["protein", "hit", "bits"])
     hits = hits.sort_values("bits", ascending=False).drop_duplicates(["protein", "hit"])
-    return hits.assign(hit=pd.Index(reference.ids).get_indexer(hits.hit))
+    return hits.assign(hit=pd.Index(reference.ids).get_indexer(hits.hit)).query("hit >= 0")
 
 
 @dataclass(frozen=True)
@@ -203,7 +204,7 @@ def main() -> None:
     rows = []
     for trial in args.trials:
         ByProfile.hits = dict(list(by_profile.groupby("protein")))
-        with patch.dict(VOTERS, TRIALS[trial]):
+        with patch.dict(VOTERS, TRIALS[trial]), patch.object(fit, "PIECE_WEIGHT", 0):
             classifier = data.fit(sample, sample_hits)
         for case, (allowed, table) in cases.items():
             ByProfile.hits = dict(list(table.groupby("protein")))
