@@ -21,6 +21,7 @@ from signpair.all_terms.voters.voter import Eligible
 from signpair.model.classifier import Query
 from signpair.model.lookup import have_by_experiment
 from signpair.settings import SplitSettings
+from swissprot import SwissProt as SmallSwissProt
 
 FAMILIES, SPECIES, STUDIED = 24, 8, 2
 OBO = "[Term]\nid: GO:0003674\nnamespace: molecular_function\n" + "".join(
@@ -108,7 +109,17 @@ def test_a_frequent_ec_number_has_no_head_start(swissprot):
     rows = swissprot.model.predict({"query": stranger}, min_probability=0).set_index("category")
     assert rows.baseline[numbers[0]] == rows.baseline[numbers[1]]
     frequent, rare = probabilities(swissprot.model, swissprot.rare)[numbers]
-    assert rare > 0.7 > frequent
+    assert rare > 0.5 > frequent
+
+
+def test_chance_hits_give_no_ec_call_in_a_small_reference(tmp_path):
+    files = SmallSwissProt(tmp_path).dataset
+    model = signpair.train(files["sequences"], files["annotations"], files["ontology"])
+    random = np.random.default_rng(777)
+    strangers = {f"q{n}": random_protein(random, 100 + n) for n in range(200)}
+    with pytest.warns(UserWarning, match="significant hit"):
+        rows = model.predict(strangers, min_probability=0).query("aspect == 'ec'")
+    assert rows.probability.max() < 0.5
 
 
 def test_the_studied_entries_keep_a_list_of_hits_to_themselves(swissprot):

@@ -1,6 +1,7 @@
 """One logistic regression for all the terms of an aspect, in which no weight is negative.
 
-Its members are the term's frequency, the head's guess, and each voter's vote.
+Its members are the term's prior, the head's guess, and each voter's vote. The prior is the term's
+frequency, except among EC numbers, and the member has that name in either case.
 """
 
 from collections.abc import Callable, Sequence
@@ -26,12 +27,12 @@ def member_names(voters: Sequence[Voter]) -> list[str]:
     return [FREQUENCY, HEAD, *(voter.name for voter in voters)]
 
 
-def member_scores(frequencies: Floats, guesses: Floats, shares: Floats) -> Floats:
-    """Return the frequency's log-odds, and how far each other member's exceed them.
+def member_scores(priors: Floats, guesses: Floats, shares: Floats) -> Floats:
+    """Return the prior's log-odds, and how far each other member's exceed them.
 
     The result is (n_members, n_terms), in the order of `member_names`.
     """
-    chances = np.vstack([frequencies, guesses, shares])
+    chances = np.vstack([priors, guesses, shares])
     scores: Floats = np.log(chances / (1 - chances))  # much faster than scipy's logit
     scores[1:] -= scores[0]
     return scores
@@ -73,7 +74,7 @@ class Combiner:
 
         A voter that is not weighed in the `aspect` gets no weight.
         """
-        prior_scores, prior_positive = _pseudo_observations(voters)
+        prior_scores, prior_positive = _pseudo_observations(voters, aspect)
         counts = np.append(counts * np.ones(len(positive)), np.ones(len(prior_positive)))
         scores, positive = np.hstack([scores, prior_scores]), np.append(positive, prior_positive)
         if aspect:
@@ -91,22 +92,22 @@ class Combiner:
         # A matrix product's last bits would depend on which other terms are scored.
         return self._bent((weights[:, None] * scores).sum(axis=0) + self.intercept)
 
-    def least_guesses(self, frequencies: Floats, log_odds: Floats) -> Floats:
+    def least_guesses(self, priors: Floats, log_odds: Floats) -> Floats:
         """Return the guess that each term needs to reach these log-odds, if no voter has the term.
 
         Every vote is then at most the guess.
         """
         gains = log_odds - self.offset
         sums = gains / np.where(gains < 0, *self.slopes) - 1e-6  # a margin for rounding
-        lacking = sums - self.intercept - self.weights[FREQUENCY] * logit(frequencies)
+        lacking = sums - self.intercept - self.weights[FREQUENCY] * logit(priors)
         guess_weight = sum(weight for name, weight in self.weights.items() if name != FREQUENCY)
-        return np.asarray(expit(logit(frequencies) + lacking / max(guess_weight, 1e-100)))
+        return np.asarray(expit(logit(priors) + lacking / max(guess_weight, 1e-100)))
 
     def explain(self, voters: Sequence[Voter], scores: Floats) -> MemberParts:
         """Split the log-odds of the result of `member_scores` among the members."""
-        frequencies, head, votes = scores[0], scores[1], scores[2:]
+        priors, head, votes = scores[0], scores[1], scores[2:]
         vote_weights = np.array([[self.weights[voter.name]] for voter in voters])
-        start = self.intercept + self.weights[FREQUENCY] * frequencies
+        start = self.intercept + self.weights[FREQUENCY] * priors
         # Every vote starts from the head's guess, so that much of each is the head's.
         of_head = (self.weights[HEAD] + vote_weights.sum()) * head
         of_votes = vote_weights * (votes - head)
@@ -158,17 +159,20 @@ def _blend_tiers(
     )
 
 
-def _pseudo_observations(voters: Sequence[Voter]) -> tuple[Floats, Bools]:
+def _pseudo_observations(voters: Sequence[Voter], aspect: Aspect | None) -> tuple[Floats, Bools]:
     """Make a prior of 120 candidates, each with one good hit that decides four times in five.
 
     A real reference has thousands of times as many. But in a small one no protein may have a
-    homologue, and the combiner would then never learn to heed one.
+    homologue, and the combiner would then never learn to heed one. From the low prior of an EC
+    number even a faint hit is a long step, so there the candidates have faint hits too.
     """
-    grid = np.meshgrid([0.01, 0.1, 0.4], [0, 1], np.arange(0.025, 1, 0.05))
-    frequencies, hit_has_term, draws = np.reshape(grid, (3, -1))
-    distances = hit_has_term - frequencies
-    shares = np.array([frequencies + voter.good_hit_share * distances for voter in voters])
-    return member_scores(frequencies, frequencies, shares), draws < frequencies + 0.8 * distances
+    levels = [0.01, 0.1, 0.4], [0.0, 1.0]
+    if aspect and aspect.has_equal_priors:
+        levels = [aspect.priors[0]], [0.0, 0.05, 0.15, 0.3, 0.5, 1.0]
+    priors, support, draws = np.reshape(np.meshgrid(*levels, np.arange(0.025, 1, 0.05)), (3, -1))
+    distances = support - priors
+    shares = np.array([priors + voter.good_hit_share * distances for voter in voters])
+    return member_scores(priors, priors, shares), draws < priors + 0.8 * distances
 
 
 def _regress(scores: Floats, positive: Bools, counts: Floats) -> tuple[Floats, float, float]:

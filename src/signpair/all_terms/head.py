@@ -73,7 +73,7 @@ def features(
 class Head:
     terms: Ints  # (n_common,) positions among the aspect's terms
     weights: Floats  # (n_common, n_features)
-    floor: float  # the share of a term's frequency, and of its absence, that a guess must leave
+    floor: float  # the share of a term's prior, and of its absence, that a guess must leave
 
     @classmethod
     def without_terms(cls, expansions: list[Expansion]) -> Self:
@@ -81,9 +81,9 @@ class Head:
         width = sum(expansion.width for expansion in expansions) + 1
         return cls(np.arange(0), np.empty((0, width), np.float32), FLOOR)
 
-    def guess(self, features: Floats, frequencies: Floats) -> Floats:
+    def guess(self, features: Floats, priors: Floats) -> Floats:
         """Return probabilities (n_proteins, n_terms), from features (n_proteins, n_features)."""
-        guesses, usual = np.tile(frequencies, (len(features), 1)), frequencies[self.terms]
+        guesses, usual = np.tile(priors, (len(features), 1)), priors[self.terms]
         lowest, highest = self.floor * usual, 1 - self.floor * (1 - usual)
         _guess(self.terms, self.weights, features, lowest, highest, guesses)
         return guesses
