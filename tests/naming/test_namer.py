@@ -47,6 +47,11 @@ def test_hits_that_agree_give_their_name_and_symbol():
     assert naming.product_probability > naming.gene_probability >= 0.7
 
 
+def test_a_name_that_loses_its_number_does_not_end_in_type():
+    hits = [hit(f"Proteasome subunit beta type-{number}") for number in (1, 6, 1, 6)]
+    assert named(hits).product == "proteasome subunit beta"
+
+
 def test_a_name_that_only_another_kingdom_bears_is_less_probable():
     def probability(kingdom):
         return named([hit("Enolase", kingdom=kingdom)] * 3).product_probability

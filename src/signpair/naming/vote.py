@@ -171,11 +171,14 @@ def _spelling(group: Named, voters: Voters) -> str:
     return "".join(
         [
             PUTATIVE if name.is_putative and doubtful > total / 2 else "",
-            name.stem,
-            name.number if has_number else "",
+            name.stem + name.number if has_number else _without_number(name),
             name.location if has_location else "",
         ]
     )
+
+
+def _without_number(name: Name) -> str:
+    return name.stem.removesuffix(" type") if name.number else name.stem
 
 
 def _features(
