@@ -1,4 +1,5 @@
 import _thread
+import gc
 import signal
 import threading
 import tracemalloc
@@ -190,8 +191,16 @@ def test_an_unfinished_fit_warns_and_keeps_its_history():
     assert model.history_["gap"][-1] == model.dual_gap_ > 1e-9
 
 
+@pytest.fixture
+def no_collection():
+    """Python drops an interrupt that lands in a callback of the garbage collector."""
+    gc.disable()
+    yield
+    gc.enable()
+
+
 @pytest.mark.parametrize("solver", SOLVERS)
-def test_a_fit_can_be_interrupted(solver):
+def test_a_fit_can_be_interrupted(solver, no_collection):
     model = Classifier(solver=solver, alpha=1e-12, tol=0, max_iter=10**6)
     clone(model).set_params(tol=1e30, max_iter=1).fit(X, two)  # compiles
     signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
