@@ -11,7 +11,7 @@ from signpair import archive
 from signpair.all_terms.aspect import Aspect
 from signpair.all_terms.best_region import best_of_regions
 from signpair.all_terms.combiner import Combiner, NetworkCombiner
-from signpair.all_terms.head import Expansion, Head, features
+from signpair.all_terms.head import Expansion, Head, feature_count, features
 from signpair.all_terms.scorer import AspectScorer
 from signpair.all_terms.voters import VOTERS
 from signpair.all_terms.voters.voter import Ballots, Eligible, Voter
@@ -95,7 +95,7 @@ class AllTerms(Classifier):
         for expansion in self.expansions:
             require(expansion.source in sources, "a head's source is missing")
             expansion.check(sources[expansion.source].dimensions)
-        width = sum(expansion.width for expansion in self.expansions) + 1
+        width = feature_count(self.expansions)
         for group, head, _ in zip(labels.groups, self.heads, self.combiners, strict=True):
             head.check(len(group.terms), width)
         for voter in self.voters:

@@ -69,6 +69,11 @@ def features(
     return np.hstack([*blocks, np.full((len(rows), 1), constant, np.float32)])
 
 
+def feature_count(expansions: list[Expansion]) -> int:
+    """Return the number of columns that `features` gives."""
+    return sum(expansion.width for expansion in expansions) + 1
+
+
 @dataclass(frozen=True, eq=False)
 class Head:
     terms: Ints  # (n_common,) positions among the aspect's terms
@@ -78,8 +83,7 @@ class Head:
     @classmethod
     def without_terms(cls, expansions: list[Expansion]) -> Self:
         """Return a head that leaves every guess at the term's prior."""
-        width = sum(expansion.width for expansion in expansions) + 1
-        return cls(np.arange(0), np.empty((0, width), np.float32), FLOOR)
+        return cls(np.arange(0), np.empty((0, feature_count(expansions)), np.float32), FLOOR)
 
     def guess(self, features: Floats, priors: Floats) -> Floats:
         """Return probabilities (n_proteins, n_terms), from features (n_proteins, n_features)."""
@@ -140,7 +144,7 @@ def fit_heads(
 def _sums(
     expansions: list[Expansion], vectors: Mapping[str, Vectors], labels: csr_array, proteins: Ints
 ) -> _Sums:
-    width = sum(expansion.width for expansion in expansions) + 1
+    width = feature_count(expansions)
     squares, products = np.zeros((width, width)), np.zeros((labels.shape[1], width))
     cells_per_protein = width + sum(source.scores.shape[1] for source in vectors.values())
     for stripe in stripes(len(proteins), cells_per_protein):
