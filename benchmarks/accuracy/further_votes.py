@@ -22,7 +22,7 @@ import pandas as pd
 from scipy.sparse import csr_array, diags_array, vstack
 from scipy.special import expit
 
-from benchmarks.accuracy.cafa3 import Experiment
+from benchmarks.accuracy.cafa3 import END, Experiment
 from benchmarks.shared.measure import markdown_table
 from benchmarks.shared.sequences import read_proteins
 from signpair.align.hits import Allowed
@@ -126,8 +126,10 @@ class Targets:
 
     def fmax(self, data: TrainingData, classifier, hits) -> list[float]:
         """Score each aspect. A true term that the reference lacks lowers the recall."""
-        similarities = {name: data.sources[name].search(self.proteins) for name in ["composition"]}
-        similarities["search"] = data.search.similarities(self.proteins, hits)
+        similarities = {
+            "composition": data.sources["composition"].search(self.proteins),
+            "search": data.search.similarities(self.proteins, hits),
+        }
         scorer = classifier.scorer(data.labels, similarities, np.arange(0))
         row_of, absent = pd.Index(self.proteins.ids), np.zeros(len(data.labels.terms), bool)
         results = []
@@ -175,8 +177,8 @@ def read_training_data(experiment: Experiment):
 
 
 def without_own_entries(queries: Proteins, reference: Proteins) -> Allowed:
-    """A query may not hit a protein that starts with the same 30 residues."""
-    starts = [sequence[:30] for sequence in [*queries.sequences, *reference.sequences]]
+    """A query may not hit a protein that starts with the same `END` residues."""
+    starts = [sequence[:END] for sequence in [*queries.sequences, *reference.sequences]]
     groups = np.unique(starts, return_inverse=True)[1]
     return Allowed(groups=(groups[: len(queries)], groups[len(queries) :]))
 
@@ -200,16 +202,19 @@ def main() -> None:
         by_profile = profile_hits(args.work, queries, reference)
     own = dict(zip(targets.proteins.ids, hidden.groups[0], strict=True))
     is_own = by_profile.protein.map(own) == hidden.groups[1][by_profile.hit]
-    cases = {"seen": (None, by_profile), "hidden": (hidden, by_profile[~is_own])}
+    all_hits, others = (dict(list(t.groupby("protein"))) for t in (by_profile, by_profile[~is_own]))
+    cases = {
+        "seen": (listed.cut(search.hits), all_hits),
+        "hidden": (listed.cut(search.hits, hidden), others),
+    }
     rows = []
     for trial in args.trials:
-        ByProfile.hits = dict(list(by_profile.groupby("protein")))
+        ByProfile.hits = all_hits
         with patch.dict(VOTERS, TRIALS[trial]), patch.object(fit, "PIECE_WEIGHT", 0):
             classifier = data.fit(sample, sample_hits)
-        for case, (allowed, table) in cases.items():
-            ByProfile.hits = dict(list(table.groupby("protein")))
-            fmax = targets.fmax(data, classifier, listed.cut(search.hits, allowed))
-            rows.append([trial, case, *fmax])
+        for case, (hits, hits_by_profile) in cases.items():
+            ByProfile.hits = hits_by_profile
+            rows.append([trial, case, *targets.fmax(data, classifier, hits)])
     aspects = [Aspect(data.labels, group).name for group in data.labels.groups]
     print(markdown_table(["Votes", "Own entries", *aspects], rows))
 
