@@ -30,7 +30,8 @@ PIECE_EVERY = 8  # one query in so many is also cut to a piece
 PIECE_SHARES = 0.15, 0.4  # the least and the most of a protein that a piece has
 SHORTEST_PIECE = 30
 
-# These were fitted on Swiss-Prot. They are the prior of every fit, so a small reference keeps them.
+# These are the prior of every fit, so a small reference keeps them. They were fitted on Swiss-Prot,
+# except the symbol's weights for `own_kingdom` and `is_eukaryote`, which were chosen.
 _WEIGHTS = {
     "product": [0.2, 4.4, 0.6, 1.8, 0.4, 0.5, 2.1, 0.0, 14.0, 1.1, 0.1, 0.0, 0.4, -6.5],
     "exact": [5.5, 0.5, 0.3, 5.7, 0.4, 0.7, 3.3, 0.7, 14.6, 2.1, -0.4, 1.5, 1.4, -11.4],
